@@ -1,0 +1,16 @@
+#pragma once
+
+#include <cstdint>
+
+namespace lawful {
+
+// Why the search for a simpler case ended.
+enum class ShrinkReason : std::uint8_t {
+  not_needed,  // There was no failing case to shrink.
+  complete,    // No child of the final case fails in the same way.
+  budget,      // The evaluations ran out.
+  time_limit,  // The time ran out.
+  error,       // A generator threw.
+};
+
+}  // namespace lawful

@@ -1,0 +1,57 @@
+// The budgeted search for the simplest record that fails in a given way.
+#pragma once
+
+#include <chrono>
+#include <cstdint>
+#include <string_view>
+
+#include "lawful/detail/function_ref.h"
+#include "lawful/shrink/reason.h"
+#include "lawful/shrink/record.h"
+
+namespace lawful::shrink {
+
+struct Trial {
+  enum class Verdict : std::uint8_t {
+    failed,
+    passed,
+    discarded,  // The law refused the case.
+    filtered,   // A generator refused the candidate.
+    needless,   // The gate refused it.
+    broken,     // A generator threw.
+  };
+
+  Verdict verdict = Verdict::passed;
+  std::uint64_t signature = 0;  // Equal for failures of the same kind.
+  bool called_law = false;
+};
+
+// Says whether the choices that a candidate really led to are worth a call of the law.
+using Gate = detail::FunctionRef<bool(Nodes)>;
+
+class Evaluator {
+ public:
+  virtual ~Evaluator() = default;
+
+  // Runs the case that `candidate` leads to, and leaves the choices that it made in `used`.
+  virtual Trial evaluate(const Record& candidate, Gate gate, Record& used) = 0;
+
+  // The last evaluation has become the best case.
+  virtual void accept(const Record& best, std::string_view move) = 0;
+};
+
+struct Limits {
+  std::uint64_t evaluations = 0;
+  std::uint64_t repeats = 1;         // A candidate passes only if it passes this often.
+  std::chrono::nanoseconds time{0};  // Zero is no limit.
+};
+
+struct Ending {
+  std::uint64_t evaluations = 0;
+  ShrinkReason reason = ShrinkReason::complete;
+};
+
+// Replaces `best`, which fails with `signature`, by the simplest such record that it finds.
+Ending search(Record& best, std::uint64_t signature, Evaluator& evaluator, const Limits& limits);
+
+}  // namespace lawful::shrink

@@ -1,0 +1,36 @@
+// Helpers for the passes that change integers.
+#pragma once
+
+#include <algorithm>
+#include <cstdint>
+
+#include "shrinker.h"
+
+namespace lawful::shrink {
+
+// A number that a law might add up or multiply.
+inline bool is_amount(const Node& node) {
+  return node.kind == Kind::integer && node.role == Role::plain && node.min != node.max;
+}
+
+// How many others each of `count` things is paired with: all, while that stays cheap.
+inline std::size_t partners(std::size_t count) {
+  constexpr std::size_t pairs = 150;
+  return std::max<std::size_t>(2, pairs / std::max<std::size_t>(count, 1));
+}
+
+// The value of `node`, `amount` nearer to its origin.
+std::uint64_t lowered(const Node& node, std::uint64_t amount);
+
+// The value of `node` plus `amount`, wrapped if its bounds are those of a C++ type. Any other sum
+// that is out of bounds is clamped on replay.
+std::uint64_t wrapping_sum(const Node& node, std::uint64_t amount);
+
+// The nearest nodes outside the subtree `skip`, after it and before it, that hold the same kind
+// of value as `at`.
+Positions neighbours_like(const Shrinker& s, std::size_t at, std::size_t skip);
+
+// Moves integers towards their origins, all by the same amount, and says how far.
+std::uint64_t lower_together(Shrinker& s, const Positions& integers);
+
+}  // namespace lawful::shrink

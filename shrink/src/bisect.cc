@@ -1,0 +1,77 @@
+#include "bisect.h"
+
+#include <algorithm>
+
+namespace lawful::shrink {
+namespace {
+
+// How far to look for a valid neighbour. A filter costs no evaluation, and a discard does.
+constexpr std::uint64_t filtered_neighbours = 64;
+constexpr std::uint64_t discarded_neighbours = 3;
+
+}  // namespace
+
+std::uint64_t find_least(std::uint64_t current, FunctionRef<Reply(std::uint64_t)> probe) {
+  const auto fails = [&](std::uint64_t from) {
+    for (std::uint64_t n = from; n < current; ++n) {
+      const Reply reply = probe(n);
+      if (reply) {
+        current = n;
+        return true;
+      }
+      if (reply.value == Reply::rejected) return false;
+      const bool free = reply.value == Reply::filtered;
+      if (n - from == (free ? filtered_neighbours : discarded_neighbours)) return false;
+      if (!free && n - from > discarded_neighbours) return false;
+    }
+    return from >= current;
+  };
+  if (fails(0) || fails(1)) return current;
+
+  const auto power = [](unsigned exponent) { return std::uint64_t{1} << exponent; };
+  unsigned passing = 0;
+  unsigned failing = 1;
+  for (; failing < 64 && !fails(power(failing)); failing *= 2) passing = failing;
+  while (failing - passing > 1) {
+    const unsigned middle = (passing + failing) / 2;
+    (fails(power(middle)) ? failing : passing) = middle;
+  }
+  std::uint64_t floor = power(passing);
+  for (std::uint64_t step = floor / 2; step > 0; step /= 2) {
+    if (!fails(floor + step)) floor += step;
+  }
+  return current;
+}
+
+void remove_runs(FunctionRef<std::size_t()> count, std::size_t keep,
+                 FunctionRef<Reply(std::size_t, std::size_t)> remove) {
+  const auto spare = [&] { return count() - std::min(keep, count()); };
+  // A refused length is not worth a look at its neighbours: the runs below cover them.
+  const auto leave = [&](std::uint64_t extra, bool tail) -> Reply {
+    if (extra >= spare()) return Reply::rejected;
+    const bool removed =
+        static_cast<bool>(tail ? remove(keep + extra, count()) : remove(0, spare() - extra));
+    return removed ? Reply::accepted : Reply::rejected;
+  };
+  constexpr std::size_t few = 5;
+  if (spare() > few) {
+    find_least(spare(), [&](std::uint64_t extra) { return leave(extra, true); });
+  } else {
+    leave(0, true);
+  }
+  if (spare() > few) find_least(spare(), [&](std::uint64_t extra) { return leave(extra, false); });
+
+  std::size_t run = 1;
+  for (std::size_t at = 0; at < count() && spare() > 0;) {
+    run = std::min({run, spare(), count() - at});
+    if (remove(at, at + run)) {
+      run *= 2;
+    } else if (run > 1) {
+      run /= 2;
+    } else {
+      ++at;
+    }
+  }
+}
+
+}  // namespace lawful::shrink

@@ -1,0 +1,58 @@
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <vector>
+
+namespace lawful::detail {
+
+// Values that the user wants tried.
+struct Pool {
+  std::vector<std::uint64_t> integers;
+  std::vector<double> reals;
+  std::vector<std::string> texts;
+
+  bool empty() const { return reals.empty() && texts.empty(); }  // Each integer is a real too.
+};
+
+// A way to pick a number.
+enum class Mode : std::uint8_t {
+  uniform,
+  magnitude,  // Every bit length is equally likely.
+  small,      // Within the style's span of zero, so that values collide.
+  edge,       // The bounds, zero, and their neighbours.
+  power,      // At or next to a power of two or ten.
+  anchor,     // At, next to or opposite one number that the whole case shares.
+  earlier,    // At, next to or opposite a number that was picked before.
+  rising,
+  falling,
+  pool,
+  mixed,  // Any of these, anew for each number.
+};
+
+// The habits of one case. Bugs need several unusual things at once (all keys small, every
+// character punctuation), which independent choices would almost never bring together.
+struct Style {
+  Mode usual = Mode::uniform;
+  Mode rare = Mode::uniform;
+  std::uint8_t rare_odds = 0;  // In 256.
+  std::uint8_t sign = 0;       // 0 for either, 1 for positive, 2 for negative.
+  std::uint8_t span = 1;
+  std::uint64_t bits = 0;  // Decides the habits that few cases ask for; see the accessors.
+
+  unsigned field(unsigned first, unsigned width) const {
+    return static_cast<unsigned>(bits >> first) & ((1U << width) - 1);
+  }
+  unsigned length_habit() const { return field(22, 3); }
+  unsigned usual_characters() const { return field(25, 4); }
+  unsigned rare_characters() const { return field(29, 4); }
+  bool swarms() const { return field(33, 1) != 0; }
+  bool relates() const { return field(34, 2) == 0; }
+  bool copies() const { return field(34, 2) == 1; }
+  unsigned relate_habit() const { return field(36, 2); }
+  unsigned greed() const { return field(38, 2); }
+  unsigned anchor_width() const { return field(40, 3); }
+  bool pooled() const { return field(43, 2) == 0; }
+};
+
+}  // namespace lawful::detail

@@ -1,0 +1,197 @@
+// Containers. Lengths are inclusive. With none stated, most are up to 100 and a few far longer.
+// They shrink by losing elements, and then element by element.
+#pragma once
+
+#include <map>
+#include <set>
+#include <source_location>
+#include <vector>
+
+#include "lawful/gen/selection.h"
+#include "lawful/generator.h"
+
+namespace lawful {
+namespace detail {
+
+Lengths checked_lengths(Int128 min, Int128 max);
+
+// A bound on a length, of any integer type.
+class Length {
+ public:
+  template <Integer N>
+  Length(N length) : value(length) {}
+  Int128 value;
+};
+
+inline Lengths lengths_of(Length min, Length max) { return checked_lengths(min.value, max.value); }
+
+inline constexpr std::size_t any_length = most_choices;
+
+// Compiled into the library, for each integer type.
+template <Integer T>
+Gen<std::vector<T>> integer_vectors(const Bounds& bounds, Lengths lengths);
+
+// Positions in [0, count), all different.
+Gen<std::vector<std::size_t>> distinct_indices(std::size_t count, Lengths lengths, bool sorted);
+
+template <class C>
+concept Keyed = requires { typename C::key_type; };
+
+inline Rejection too_few(std::source_location place) {
+  return {"a container that found too few distinct keys for its minimum size", place};
+}
+
+template <class C, class T>
+Gen<C> sequences(const Gen<T>& element, Lengths lengths) {
+  if constexpr (Integer<T> && std::is_same_v<C, std::vector<T>>) {
+    if (const Bounds* bounds = element.handle().bounds())
+      return integer_vectors<T>(*bounds, lengths);
+  }
+  return make_gen<C>([gen = element.handle(), lengths](Source& source) {
+    C container;
+    const Source::Sequence sequence(source, lengths);
+    if constexpr (requires { container.reserve(sequence.length); })
+      container.reserve(sequence.length);
+    for (std::size_t i = 0; i < sequence.length; ++i) {
+      if constexpr (requires(T&& value) { container.push_back(static_cast<T&&>(value)); }) {
+        container.push_back(generate_part<T>(gen, source));
+      } else {
+        container.push_front(generate_part<T>(gen, source));
+      }
+    }
+    if constexpr (requires { container.before_begin(); }) container.reverse();
+    return container;
+  });
+}
+
+// NaN is unordered and equals nothing, so no container can hold it as a key.
+template <class K>
+bool is_usable_key(const K& key) {
+  if constexpr (std::is_floating_point_v<K>) return !__builtin_isnan(key);
+  return true;
+}
+
+template <class C, class K>
+Gen<C> sets(const Gen<K>& keys, Lengths lengths, std::source_location place) {
+  return make_gen<C>([keys, lengths, place](Source& source) {
+    C set;
+    for (Source::Attempts attempts(source, lengths, too_few(place)); attempts.more();) {
+      const std::size_t size = set.size();
+      K key = generate_part<K>(keys.handle(), source);
+      if (is_usable_key(key)) set.insert(static_cast<K&&>(key));
+      attempts.keep(set.size() > size);
+    }
+    return set;
+  });
+}
+
+template <class C, class K, class V>
+Gen<C> maps(const Gen<K>& keys, const Gen<V>& values, Lengths lengths, std::source_location place) {
+  return make_gen<C>([keys, values, lengths, place](Source& source) {
+    C map;
+    for (Source::Attempts attempts(source, lengths, too_few(place)); attempts.more();) {
+      const std::size_t size = map.size();
+      {
+        const Source::Group entry(source);
+        K key = generate_part<K>(keys.handle(), source);
+        V value = generate_part<V>(values.handle(), source);
+        if (is_usable_key(key)) map.emplace(static_cast<K&&>(key), static_cast<V&&>(value));
+      }
+      attempts.keep(map.size() > size);
+    }
+    return map;
+  });
+}
+
+template <Range Values>
+auto picks(const Values& values, Lengths lengths, bool sorted) {
+  using T = Owned<typename Values::value_type>;
+  const std::vector<T> held(values.begin(), values.end());
+  return distinct_indices(held.size(), lengths, sorted)
+      .map([held](const std::vector<std::size_t>& indices) {
+        std::vector<T> picked;
+        picked.reserve(indices.size());
+        for (const std::size_t index : indices) picked.push_back(held[index]);
+        return picked;
+      });
+}
+
+}  // namespace detail
+
+namespace gen {
+
+// vector(digit, 0, 5): {3, 3, 9}, {}, {0, 1, 2, 3, 4}
+template <class T>
+Gen<std::vector<T>> vector(const Gen<T>& element, detail::Length min = 0,
+                           detail::Length max = detail::any_length) {
+  return detail::sequences<std::vector<T>>(element, detail::lengths_of(min, max));
+}
+
+// container<std::deque<int>>(digit): any sequence or set.
+template <class C, class T>
+  requires std::constructible_from<typename C::value_type, T>
+Gen<C> container(const Gen<T>& element, detail::Length min = 0,
+                 detail::Length max = detail::any_length,
+                 std::source_location place = std::source_location::current()) {
+  if constexpr (detail::Keyed<C>) {
+    return detail::sets<C>(element, detail::lengths_of(min, max), place);
+  } else {
+    return detail::sequences<C>(element, detail::lengths_of(min, max));
+  }
+}
+
+template <class K>
+Gen<std::set<K>> set_of(const Gen<K>& key, detail::Length min = 0,
+                        detail::Length max = detail::any_length,
+                        std::source_location place = std::source_location::current()) {
+  return container<std::set<K>>(key, min, max, place);
+}
+
+template <class K, class V>
+Gen<std::map<K, V>> map_of(const Gen<K>& key, const Gen<V>& value, detail::Length min = 0,
+                           detail::Length max = detail::any_length,
+                           std::source_location place = std::source_location::current()) {
+  return detail::maps<std::map<K, V>>(key, value, detail::lengths_of(min, max), place);
+}
+
+// A vector in which no two elements have the same `key(element)`. Keys need operator<.
+template <class T, detail::Function<const T&> Key>
+Gen<std::vector<T>> unique_vector(const Gen<T>& element, Key key, detail::Length min = 0,
+                                  detail::Length max = detail::any_length,
+                                  std::source_location place = std::source_location::current()) {
+  const detail::Lengths lengths = detail::lengths_of(min, max);
+  return detail::make_gen<std::vector<T>>([element, key, lengths, place](Source& source) {
+    std::vector<T> values;
+    std::set<detail::ResultOf<Key, const T&>> seen;
+    for (Source::Attempts attempts(source, lengths, detail::too_few(place)); attempts.more();) {
+      T value = element.generate(source);
+      const auto& its_key = key(static_cast<const T&>(value));
+      const bool is_new = detail::is_usable_key(its_key) && seen.insert(its_key).second;
+      if (is_new) values.push_back(static_cast<T&&>(value));
+      attempts.keep(is_new);
+    }
+    return values;
+  });
+}
+
+// All of `values`, in any order. It shrinks to the order given.
+template <detail::Range Values>
+auto permutation(const Values& values) {
+  return detail::picks(values, {values.size(), values.size()}, false);
+}
+
+// Some of `values`, in the order given.
+template <detail::Range Values>
+auto subsequence(const Values& values, detail::Length min = 0,
+                 detail::Length max = detail::any_length) {
+  return detail::picks(values, detail::lengths_of(min, max), true);
+}
+
+// Some of `values`, in any order, and none twice.
+template <detail::Range Values>
+auto sample(const Values& values, detail::Length min = 0, detail::Length max = detail::any_length) {
+  return detail::picks(values, detail::lengths_of(min, max), false);
+}
+
+}  // namespace gen
+}  // namespace lawful

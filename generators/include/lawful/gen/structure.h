@@ -1,0 +1,163 @@
+// Values made of other values.
+#pragma once
+
+#include <array>
+#include <optional>
+#include <tuple>
+#include <utility>
+
+#include "lawful/generator.h"
+
+namespace lawful {
+namespace detail {
+
+template <class R, class F, std::size_t... I, class... Ts>
+Gen<R> build(F f, std::index_sequence<I...> /*members*/, const Gen<Ts>&... gens) {
+  const std::array<Handle, sizeof...(Ts)> all{gens.handle()...};
+  return make_gen<R>([f = static_cast<F&&>(f), all](Source& source) -> R {
+    const Source::Group group(source);
+    [[maybe_unused]] Slots<std::index_sequence<I...>, Ts...> values(all.data(), source);
+    return f(static_cast<Ts&&>(static_cast<Slot<I, Ts>&>(values).value)...);
+  });
+}
+
+template <class T>
+struct Construct {
+  template <class... Args>
+  T operator()(Args&&... args) const {
+    if constexpr (std::is_aggregate_v<T>) {
+      return T{static_cast<Args&&>(args)...};
+    } else {
+      return T(static_cast<Args&&>(args)...);
+    }
+  }
+};
+
+// `R{}`, or `wrap` of a value: an optional, or a pointer.
+template <class R, class T, class Wrap>
+Gen<R> maybe(const Gen<T>& gen, Wrap wrap) {
+  return make_gen<R>([gen, wrap](Source& source) -> R {
+    static constexpr std::array<std::uint64_t, 2> one_in_four{1, 4};
+    const Source::Branch branch(source, {2, one_in_four.data()});
+    if (branch.index == 1) return wrap(generate_part<T>(gen.handle(), source));
+    source.constant();
+    return R{};
+  });
+}
+
+// What a recursive generator and the handle that it gives to its own parts have in common.
+class Recursive {
+ public:
+  Recursive(const Handle& leaf, Int128 budget);
+  Recursive(const Recursive& other);
+  ~Recursive();
+
+  // The parts hold no owner, as that would be a cycle. The result does.
+  Recursive owner(const Handle& node) const;
+
+  template <class T>
+  T operator()(Source& source) const {
+    const Source::Recursion recursion(source, budget_);
+    return (recursion.expands ? node() : leaf_).template generate<T>(source);
+  }
+
+ private:
+  const Handle& node() const;
+
+  struct Link;
+  Handle leaf_;
+  std::size_t budget_;
+  Link* shared_;
+  Handle link_;
+  std::optional<Handle> owned_;
+};
+
+template <class T>
+Gen<T> gen_of(const Recursive& recursive) {
+  return make_gen<T>([recursive](Source& source) -> T { return recursive.operator()<T>(source); });
+}
+
+unsigned checked_size(Int128 size);
+
+}  // namespace detail
+
+namespace gen {
+
+// Calls `f` with a value of each generator, made from left to right.
+template <class F, class... Ts>
+  requires detail::Function<F, Ts...>
+auto build(F f, const Gen<Ts>&... gens) {
+  return detail::build<detail::ResultOf<F, Ts...>>(static_cast<F&&>(f),
+                                                   std::index_sequence_for<Ts...>{}, gens...);
+}
+
+// build<Point>(x, y) calls a constructor, or fills an aggregate.
+template <class T, class... Ts>
+  requires std::is_aggregate_v<T> || std::constructible_from<T, Ts...>
+Gen<T> build(const Gen<Ts>&... gens) {
+  return detail::build<T>(detail::Construct<T>{}, std::index_sequence_for<Ts...>{}, gens...);
+}
+
+template <class... Ts>
+Gen<std::tuple<Ts...>> tuple(const Gen<Ts>&... gens) {
+  return build<std::tuple<Ts...>>(gens...);
+}
+
+template <class A, class B>
+Gen<std::pair<A, B>> pair(const Gen<A>& first, const Gen<B>& second) {
+  return build<std::pair<A, B>>(first, second);
+}
+
+// Empty one time in four. It shrinks to empty.
+template <class T>
+Gen<std::optional<T>> optional(const Gen<T>& gen) {
+  return detail::maybe<std::optional<T>>(
+      gen, [](T&& value) { return std::optional<T>(std::in_place, static_cast<T&&>(value)); });
+}
+
+// A leaf, or `expand(self)`, where `self` is the result itself. A value has at most `budget` nodes
+// that are not leaves. For mutual recursion, call `recursive` again inside `expand`.
+//
+//   recursive(literal, [](Gen<Expr> sub) { return build(add, sub, sub); })
+template <class T, detail::Function<Gen<T>> Expand, detail::Integer Budget = int>
+  requires std::same_as<detail::ResultOf<Expand, Gen<T>>, Gen<T>>
+Gen<T> recursive(const Gen<T>& leaf, const Expand& expand, Budget budget = 100) {
+  const detail::Recursive self(leaf.handle(), budget);
+  return detail::gen_of<T>(self.owner(expand(detail::gen_of<T>(self)).handle()));
+}
+
+// Calls `make` each time a value is needed, so that functions that return generators can refer to
+// each other. As a value grows, choices lean to their first alternative: make that the leaf.
+template <detail::GenFunction F>
+auto lazy(F make) {
+  using T = typename detail::ResultOf<F>::value_type;
+  return detail::make_gen<T>([make = static_cast<F&&>(make)](Source& source) -> T {
+    const Source::Level level(source, true);
+    return make().generate(source);
+  });
+}
+
+// Builds a generator from the size of the case, 0 to 100. The size shrinks too.
+template <detail::GenFunction<int> F>
+auto sized(F f) {
+  return detail::make_gen<int>([](Source& source) { return static_cast<int>(source.size()); })
+      .bind(static_cast<F&&>(f));
+}
+
+// Runs `gen` at a fixed size: the usual length of its containers, and what `sized` sees.
+template <class T, detail::Integer Size>
+Gen<T> resize(Size size, const Gen<T>& gen) {
+  return detail::make_gen<T>([size = detail::checked_size(size), gen](Source& source) -> T {
+           const Source::Resize resize(source, size);
+           return gen.generate(source);
+         })
+      .named(gen.handle().name());
+}
+
+template <class T>
+Gen<T> no_shrink(const Gen<T>& gen) {
+  return gen.no_shrink();
+}
+
+}  // namespace gen
+}  // namespace lawful

@@ -1,0 +1,337 @@
+#include "lawful/detail/random_source.h"
+
+#include <algorithm>
+#include <bit>
+#include <cmath>
+
+#include "integer_picker.h"
+#include "real_picker.h"
+
+namespace lawful::detail {
+namespace {
+
+constexpr std::uint64_t first_small_cases = 3;
+constexpr std::uint64_t cases_to_full_size = 50;
+
+}  // namespace
+
+RandomSource::RandomSource(shrink::Record* record, const Pool* pool)
+    : Source(record), pool_(pool != nullptr && !pool->empty() ? pool : nullptr) {}
+
+void RandomSource::start(std::uint64_t seed, std::uint64_t index) {
+  seed_ = seed;
+  random_ = Random(seed);
+  const std::uint64_t bits = random_.next();
+  // Sizes grow, and from then on one case in eight is smaller again.
+  const std::uint64_t smaller = (bits >> 57U) * full_size >> 7U;
+  const std::uint64_t later = (bits >> 54U & 7U) == 0 ? smaller : full_size;
+  case_size_ = static_cast<unsigned>(
+      index <= cases_to_full_size ? index * full_size / cases_to_full_size : later);
+  restart(case_size_);
+  restyle(bits);
+  if (index < first_small_cases) style_.usual = style_.rare = Mode::small;
+  relating_ = style_.relates();
+  logged_ = part_count_ = first_part_ = lazy_calls_ = draw_begin_ = arguments_end_ = 0;
+  sequence_.end = sequence_.begin = echo_.end = echo_.begin = 0;
+  last_integer_ = 0;
+  last_real_ = 0;
+  occurrences_.clear();
+}
+
+void RandomSource::restyle(std::uint64_t bits) {
+  static constexpr std::array<std::uint8_t, 8> odds{0, 0, 0, 8, 32, 64, 128, 128};
+  static constexpr std::array<std::uint8_t, 8> signs{0, 0, 0, 0, 1, 1, 1, 2};
+  static constexpr std::array<std::uint8_t, 8> spans{1, 2, 4, 8, 16, 24, 48, 100};
+  style_.bits = bits;
+  style_.usual = modes[style_.field(0, 5)];
+  style_.rare = modes[style_.field(5, 5)];
+  style_.rare_odds = odds[style_.field(10, 3)];
+  style_.sign = signs[style_.field(13, 3)];
+  style_.span =
+      static_cast<std::uint8_t>(std::min<unsigned>(spans[style_.field(16, 3)], case_size_ + 1));
+  if (pool_ != nullptr && style_.pooled()) {
+    style_.rare = Mode::pool;
+    style_.rare_odds = style_.field(19, 1) == 0 ? 255 : 64;
+  }
+}
+
+void RandomSource::grow_log(std::size_t count) {
+  if (logged_ + count > most_choices) overflow(false);
+  capacity_ = std::min(std::bit_ceil(logged_ + count + 255), most_choices);
+  auto larger = std::make_unique_for_overwrite<std::uint64_t[]>(
+      capacity_);  // NOLINT(modernize-avoid-c-arrays)
+  std::ranges::copy(log(), larger.get());
+  log_ = std::move(larger);
+}
+
+std::span<const std::uint64_t> RandomSource::history(std::size_t end) const {
+  return end > draw_begin_ ? log().subspan(draw_begin_, end - draw_begin_)
+                           : log().first(arguments_end_);
+}
+
+std::uint64_t RandomSource::choose_integer(const Bounds& bounds) {
+  if (bounds.min == bounds.max) return bounds.min;
+  if (echoing()) [[unlikely]] {
+    const bool slips = echo_.begin == slip_;
+    const std::uint64_t value = echo() + (slips ? 2 * random_.below(2) - 1 : 0);
+    if (bounds.contains(value) && (!slips || random_.one_in(2))) return logged(value);
+  }
+  // A few options, as in a bool or a die, are equally likely in most cases.
+  constexpr std::uint64_t few = 16;
+  if (bounds.max - bounds.min < (style_.swarms() ? 2 : few)) {
+    return logged(bounds.min + random_.below(bounds.max - bounds.min + 1));
+  }
+  IntegerPicker picker{random_, bounds, style_, history(logged_), pool_, last_integer_};
+  last_integer_ = pick_integer(picker);
+  random_ = picker.random;
+  return logged(last_integer_);
+}
+
+double RandomSource::choose_real(const RealBounds& bounds) {
+  if (echoing()) [[unlikely]] {
+    const bool slips = echo_.begin == slip_;
+    const auto value = std::bit_cast<double>(echo());
+    const bool fits = value >= bounds.min && value <= bounds.max &&
+                      (!bounds.single || static_cast<float>(value) == value);
+    if (fits) last_real_ = value;
+    if (fits && !slips) return std::bit_cast<double>(logged(std::bit_cast<std::uint64_t>(value)));
+  }
+  last_real_ = pick_real(random_, bounds, style_, pool_, last_real_);
+  logged(std::bit_cast<std::uint64_t>(last_real_));
+  return last_real_;
+}
+
+std::size_t RandomSource::fresh_length(Lengths lengths) {
+  const std::uint64_t most = lengths.max - lengths.min;
+  if (most == 0 || (lazy_depth_ > 0 && lazy_calls_ > case_size_)) return lengths.min;
+  const std::uint64_t usual = std::min<std::uint64_t>(most, room_);
+  const std::uint64_t bits = random_.next();
+  const bool unbounded = lengths.max == most_choices;
+
+  // Now and then a length that fills a buffer, or just misses; the longer, the rarer.
+  if ((bits & 31U) == 0 && room_ >= full_size) [[unlikely]] {
+    constexpr unsigned longest_exponent = 12;
+    const auto exponent = std::min(
+        4 + static_cast<unsigned>(std::countr_zero(random_.next() | 256U)), longest_exponent);
+    const std::uint64_t buffer =
+        (std::uint64_t{1} << random_.up_to(1) << exponent) + random_.below(3) - 1;
+    if (!unbounded && random_.below(2 * most) <
+                          std::max<std::uint64_t>(std::min<std::uint64_t>(most, 1024), most / 16)) {
+      return lengths.max;
+    }
+    return buffer < lengths.min ? lengths.min : std::min<std::uint64_t>(buffer, lengths.max);
+  }
+  // Most sequences of a case share its habit: short, long or anything.
+  const unsigned habit = (bits >> 5U & 3U) == 0 ? bits >> 7U & 7U : style_.length_habit();
+  const std::uint64_t least = habit == 2 ? usual / 2 : 0;
+  const std::uint64_t greatest = std::min<std::uint64_t>(usual, habit == 0   ? 2
+                                                                : habit == 1 ? 8
+                                                                             : usual);
+  return lengths.min + least + scaled(bits, greatest - least + 1);
+}
+
+std::size_t RandomSource::choose_length(Lengths lengths) {
+  if (echoing()) [[unlikely]] {
+    const std::uint64_t length = echo();
+    if (length >= lengths.min &&
+        length <= std::min(lengths.max, lengths.min + echo_.end - echo_.begin)) {
+      return logged(length);
+    }
+  }
+  return logged(fresh_length(lengths));
+}
+
+// An earlier sequence again: whole, or a piece of it, or with one place changed, cut or added.
+// For text, the earlier sequence may be one of the user's.
+std::span<const std::uint64_t> RandomSource::copy_earlier(const Bounds& bounds, Lengths lengths) {
+  std::vector<std::uint64_t> copy;
+  if (style_.rare == Mode::pool && bounds.role != Role::plain && !pool_->texts.empty()) {
+    for (std::string_view text = pool_->texts[random_.below(pool_->texts.size())]; !text.empty();) {
+      const Decoded next = first_unit(text, bounds);
+      copy.push_back(next.code_point);
+      text.remove_prefix(next.length);
+    }
+  } else {
+    copy.assign(log_.get() + sequence_.begin, log_.get() + sequence_.end);
+  }
+  if (copy.empty()) return {};
+  const auto place = [&](std::size_t count) {
+    return copy.begin() + static_cast<std::ptrdiff_t>(random_.below(count));
+  };
+  IntegerPicker picker{Random(random_.next()), bounds, style_, copy, pool_, last_integer_};
+  const std::uint64_t other = pick_integer(picker);
+  switch (random_.below(10)) {
+    case 0: copy.erase(copy.begin(), place(copy.size())); [[fallthrough]];
+    case 1: copy.erase(place(copy.size()) + 1, copy.end()); break;
+    case 2: copy.erase(copy.begin(), place(copy.size())); break;
+    case 3: copy.erase(place(copy.size())); break;
+    case 4: copy.insert(place(copy.size() + 1), other); break;
+    case 5: *place(copy.size()) = other; break;
+    case 6: std::ranges::reverse(copy); break;
+    case 7: *place(copy.size()) ^= bounds.role == Role::plain ? 1 : 'a' ^ 'A'; break;
+    default: break;
+  }
+  if (copy.size() < lengths.min || copy.size() > lengths.max ||
+      !std::ranges::all_of(copy, [&](std::uint64_t value) { return bounds.contains(value); })) {
+    return {};
+  }
+  logged(copy.size());
+  std::uint64_t* const values = extend_log(copy.size());
+  std::ranges::copy(copy, values);
+  return {values, copy.size()};
+}
+
+std::span<const std::uint64_t> RandomSource::choose_integers(const Bounds& bounds,
+                                                             Lengths lengths) {
+  if (echoing()) [[unlikely]] {
+    const std::size_t length = choose_length(lengths);
+    for (std::size_t i = 0; i < length; ++i)
+      bounds.min == bounds.max ? logged(bounds.min) : choose_integer(bounds);
+    return log().last(length);
+  }
+  const bool copies = style_.rare == Mode::pool || (sequence_.end > 0 && style_.copies());
+  if (copies && random_.one_in(room_ < 10 ? 8 : 2)) [[unlikely]] {
+    if (const std::span<const std::uint64_t> copy = copy_earlier(bounds, lengths); !copy.empty())
+      return copy;
+  }
+  const std::size_t length = fresh_length(lengths);
+  const std::size_t start = logged_;
+  std::uint64_t* const logged_length = extend_log(length + 1);
+  *logged_length = length;
+  const std::span values(logged_length + 1, length);
+  IntegerPicker picker{random_, bounds, style_, history(start), pool_, last_integer_};
+  fill_integers(picker, values);
+  random_ = picker.random;
+  if (length > 0) sequence_ = {nullptr, start + 1, logged_};
+  return values;
+}
+
+std::size_t RandomSource::choose_branch(Alternatives alternatives) {
+  const std::size_t count = alternatives.count;
+  if (echoing()) [[unlikely]] {
+    if (const std::uint64_t index = echo(); index < count) return logged(index);
+  }
+  // A lazy generator that has had its share winds down through its first alternatives.
+  if (lazy_depth_ > 0 && lazy_calls_ > case_size_ && !random_.one_in(8 * count)) [[unlikely]]
+    return logged(0);
+  if (alternatives.totals != nullptr) {
+    const std::span totals(alternatives.totals, count);
+    const auto found = std::ranges::upper_bound(totals, random_.below(totals.back()));
+    return logged(static_cast<std::uint64_t>(found - totals.begin()));
+  }
+  // A swarming case leaves some alternatives out, so that the others come in long streaks. Deep
+  // down it does not, as the one left out might be the way to stop.
+  constexpr unsigned deepest_swarm = 8;
+  const std::uint64_t bits = random_.next();
+  std::uint64_t index = scaled(bits, count);
+  if (style_.swarms() && depth_ < deepest_swarm) {
+    const std::uint64_t allowed = Random(style_.bits + count).next();
+    for (unsigned tries = 0; tries < 16 && (allowed >> (index % 64) & 1U) == 0; ++tries)
+      index = random_.below(count);
+  }
+  return logged(index);
+}
+
+std::size_t RandomSource::choose_expansions(std::size_t available, bool outermost) {
+  const std::uint64_t bits = random_.next();
+  std::uint64_t own = 0;
+  if (echoing()) [[unlikely]] {
+    own = echo() == 0 ? 0 : available;
+  } else if (outermost) {
+    const std::uint64_t most =
+        std::min<std::uint64_t>(available, available * room_ / full_size + 1);
+    own = scaled(bits, (style_.length_habit() < 2 ? std::min<std::uint64_t>(most, 4) : most) + 1);
+  } else {
+    // A greedy case lets the first child take all, and grows deep where others grow wide.
+    own =
+        (bits & 3U) < style_.greed() + style_.greed() / 3 ? available : scaled(bits, available + 1);
+  }
+  logged(own > 0 ? 1 : 0);
+  return own;
+}
+
+unsigned RandomSource::choose_size(const Bounds& bounds) {
+  if (echoing()) echo();
+  return static_cast<unsigned>(logged(std::min<std::uint64_t>(size_, bounds.max)));
+}
+
+void RandomSource::enter_draw(std::uint64_t key, bool nested) {
+  if (nested) return;
+  if (occurrences_.empty()) {
+    arguments_end_ = logged_;
+    after_arguments_ = {sequence_, last_integer_, last_real_, lazy_calls_};
+  }
+  auto seen = std::ranges::find(occurrences_, key, &std::pair<std::uint64_t, std::uint64_t>::first);
+  if (seen == occurrences_.end()) seen = occurrences_.insert(seen, {key, 0});
+  random_ = Random(Random(seed_ + key).next() + seen->second++);
+  // Draws cannot echo each other, but two that share a stream come out equal or close.
+  if (relating_ && random_.one_in(2)) random_ = Random(~seed_);
+  draw_begin_ = logged_;
+  first_part_ = part_count_;
+}
+
+void RandomSource::leave_draw() {
+  sequence_ = after_arguments_.sequence;
+  last_integer_ = after_arguments_.integer;
+  last_real_ = after_arguments_.real;
+  lazy_calls_ = after_arguments_.lazy_calls;
+  echo_.end = 0;
+}
+
+std::size_t RandomSource::enter_part(const void* type) {
+  const unsigned habit = style_.relate_habit();
+  const std::uint64_t bits = random_.next();
+  if (echoing() || (bits & 7U) >= (habit == 0 ? 2 : habit == 3 ? 7 : 4)) return logged_;
+  // The latest part of this type, or one before it.
+  const std::size_t known = std::min(part_count_ - first_part_, parts_.size());
+  const Span* found = nullptr;
+  std::uint64_t skip = habit == 3 ? 0 : bits >> 3U & 3U;
+  for (std::size_t age = 1; age <= known; ++age) {
+    const Span& part = parts_[(part_count_ - age) % parts_.size()];
+    if (part.type != type) continue;
+    found = &part;
+    if (skip-- == 0) break;
+  }
+  if (found != nullptr) {
+    echo_ = *found;
+    slip_ = (bits >> 5U & 1U) == 0 || habit == 3
+                ? echo_.end
+                : echo_.begin + scaled(bits, echo_.end - echo_.begin);
+    echo_start_ = logged_;
+  }
+  return logged_;
+}
+
+void RandomSource::leave_part(const void* type, std::size_t start) {
+  if (start == echo_start_ && type == echo_.type) echo_.end = 0;
+  parts_[part_count_++ % parts_.size()] = {type, start, logged_};
+}
+
+void RandomSource::take_back(std::size_t position) {
+  logged_ = position;
+  echo_.end = 0;
+  if (sequence_.end > position) sequence_ = {};
+  while (part_count_ > first_part_ && parts_[(part_count_ - 1) % parts_.size()].end > position) {
+    parts_[--part_count_ % parts_.size()] = {};
+  }
+}
+
+// The style, or the size, may be the very thing that stands in the way.
+bool RandomSource::retry(std::size_t /*position*/, std::size_t attempt) {
+  if (attempt < 3) return true;
+  if (!retrying_) {
+    retrying_ = true;
+    before_retries_ = {style_, room_};
+  }
+  const unsigned size = std::exchange(case_size_, full_size);
+  restyle(random_.next());
+  case_size_ = size;
+  room_ = std::max(room_, static_cast<unsigned>(std::min<std::size_t>(2 * attempt, full_size)));
+  return true;
+}
+
+void RandomSource::end_retries() {
+  if (std::exchange(retrying_, false)) std::tie(style_, room_) = before_retries_;
+}
+
+}  // namespace lawful::detail

@@ -1,0 +1,48 @@
+#pragma once
+
+#include <source_location>
+#include <stdexcept>
+#include <string>
+
+namespace lawful {
+
+// A claim that turned out false. Thrown in a law, it falsifies the law, where any other exception
+// is an error. Failures with the same label and place count as one bug while shrinking.
+class Failure : public std::logic_error {
+ public:
+  Failure(std::string label, const std::string& message,
+          std::source_location place = std::source_location::current());
+
+  const std::string& label() const noexcept { return label_; }
+  const std::source_location& place() const noexcept { return place_; }
+
+ private:
+  std::string label_;
+  std::source_location place_;
+};
+
+// Lawful was used wrongly. The message is one sentence that says how.
+class Misuse : public std::invalid_argument {
+ public:
+  using std::invalid_argument::invalid_argument;
+};
+
+namespace detail {
+
+// The engine listens, so that a failure counts even if the code under test swallows it.
+// `announce` says whether the calling thread may throw it: a law's helper thread may not.
+using FailureListener = bool (*)(const Failure&);
+void listen_for_failures(FailureListener listener);
+bool announce(const Failure& failure);
+
+// The type and message of the exception that is being handled.
+struct Thrown {
+  std::string type;
+  std::string message;
+};
+Thrown current_thrown();
+
+std::string place_text(const std::source_location& place);
+
+}  // namespace detail
+}  // namespace lawful

@@ -1,0 +1,53 @@
+#include "lawful/failure.h"
+
+#include <cxxabi.h>
+
+#include <atomic>
+#include <cstdlib>
+#include <memory>
+#include <typeinfo>
+#include <utility>
+
+namespace lawful {
+
+Failure::Failure(std::string label, const std::string& message, std::source_location place)
+    : std::logic_error(message), label_(std::move(label)), place_(place) {}
+
+namespace detail {
+namespace {
+
+std::atomic<FailureListener> failure_listener = nullptr;
+
+}  // namespace
+
+void listen_for_failures(FailureListener listener) { failure_listener = listener; }
+
+bool announce(const Failure& failure) {
+  const FailureListener listener = failure_listener;
+  return listener == nullptr || listener(failure);
+}
+
+Thrown current_thrown() {
+  const char* mangled = abi::__cxa_current_exception_type()->name();
+  const std::unique_ptr<char, void (*)(void*)> name(
+      abi::__cxa_demangle(mangled, nullptr, nullptr, nullptr), std::free);
+  const std::string type = name ? name.get() : mangled;
+  try {
+    throw;
+  } catch (const std::exception& error) {
+    return {type, error.what()};
+  } catch (const std::string& text) {
+    return {"std::string", text};
+  } catch (const char* text) {
+    return {type, text};
+  } catch (...) {
+    return {type, ""};
+  }
+}
+
+std::string place_text(const std::source_location& place) {
+  return std::string(place.file_name()) + ":" + std::to_string(place.line());
+}
+
+}  // namespace detail
+}  // namespace lawful

@@ -1,0 +1,132 @@
+// What a law's body can call.
+//
+//   lawful::law("lookup finds what was put", [](std::vector<int> keys) {
+//     lawful::assume(!keys.empty());
+//     const int key = lawful::draw("key", gen::element(keys));
+//     lawful::label("long", keys.size() > 10);
+//     LAWFUL_ASSERT(index_of(keys).find(key) != nullptr);
+//   });
+#pragma once
+
+#include <initializer_list>
+#include <source_location>
+#include <string>
+#include <string_view>
+
+#include "lawful/detail/comparison.h"
+#include "lawful/failure.h"
+#include "lawful/generator.h"
+#include "lawful/show.h"
+
+namespace lawful {
+namespace detail {
+
+class Running;
+
+// One draw in the calling thread's case.
+class Drawing {
+ public:
+  explicit Drawing(std::string_view name);
+  Drawing(const Drawing&) = delete;
+  ~Drawing();
+
+  Source& source() const { return source_; }
+
+  // Runs a generator, which takes the blame for what it throws.
+  template <class T>
+  T generate(const Gen<T>& gen) {
+    const Generating generating(running_);
+    try {
+      return gen.generate(source_);
+    } catch (...) {
+      blame();
+      throw;
+    }
+  }
+
+  // Whether the case is being described for a report, as a passing one is not.
+  bool shows() const { return shows_; }
+  void show(std::string_view name, std::string text);
+
+ private:
+  struct Generating {
+    explicit Generating(Running& running);
+    ~Generating();
+    Running& running;
+  };
+  void blame();
+
+  Running& running_;
+  Source& source_;
+  bool shows_;
+  Source::Draw node_;
+};
+
+// One part of a note: text as it is, or any other value as `show` prints it.
+class NotePart {
+ public:
+  template <class T>
+  NotePart(const T& part) : value_(part) {
+    if constexpr (std::is_convertible_v<const T&, std::string_view>) text_ = part;
+  }
+  std::string text() const;
+
+ private:
+  Showable value_;
+  std::optional<std::string_view> text_;
+};
+
+void add_note(std::initializer_list<NotePart> parts);
+[[noreturn]] void abandon(const std::source_location& place);
+void fail_assertion(const char* expression, const std::string& values,
+                    const std::source_location& place);
+
+template <class Condition>
+void assert_that(const Condition& condition, const char* expression,
+                 const std::source_location& place = std::source_location::current()) {
+  if (!static_cast<bool>(condition)) [[unlikely]]
+    fail_assertion(expression, explain(condition), place);
+}
+
+// Runs a part of a body and records what it throws. Says whether the case may go on.
+bool run_part(FunctionRef<void()> part);
+bool case_is_clean();
+
+}  // namespace detail
+
+// Generates a value in the middle of a body. It shrinks and replays as an argument does.
+template <class T>
+T draw(std::string_view name, const Gen<T>& gen) {
+  detail::Drawing drawing(name);
+  T value = drawing.generate(gen);
+  if (drawing.shows()) drawing.show(name, show(value));
+  return value;
+}
+
+// Discards the case unless `condition` holds.
+inline void assume(bool condition, std::source_location place = std::source_location::current()) {
+  if (!condition) detail::abandon(place);
+}
+
+// Discards the case with no exception, which is far quicker: `if (b == 0) return discard();`
+bool discard(std::source_location place = std::source_location::current());
+
+// Adds a line to the report of a failing case: note("parsed as ", tree). A passing case formats
+// nothing.
+template <class... Parts>
+void note(const Parts&... parts) {
+  detail::add_note({detail::NotePart(parts)...});
+}
+
+// Counts this case under `name` if `applies`, once however often it is called.
+void label(std::string_view name, bool applies = true);
+
+}  // namespace lawful
+
+// Falsifies the law, and shows both sides of a comparison. On a thread that the body started, it
+// records the failure and returns, as an exception would end the process.
+#define LAWFUL_ASSERT(...)                                                                      \
+  do {                                                                                          \
+    LAWFUL_DETAIL_SPLITTING(                                                                    \
+        ::lawful::detail::assert_that(::lawful::detail::Split{} <= __VA_ARGS__, #__VA_ARGS__);) \
+  } while (false)

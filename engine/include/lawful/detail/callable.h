@@ -1,0 +1,137 @@
+// Finds what a law's body takes, and calls it.
+#pragma once
+
+#include <array>
+#include <string>
+#include <vector>
+
+#include "lawful/gen/any.h"
+#include "lawful/show.h"
+
+namespace lawful::detail {
+
+template <class R, class... Params>
+Types<Params...> parameters_of(R (*)(Params...));
+template <class R, class C, class... Params>
+Types<Params...> parameters_of(R (C::*)(Params...));
+template <class R, class C, class... Params>
+Types<Params...> parameters_of(R (C::*)(Params...) const);
+template <class F>
+auto parameters_of(const F&) -> decltype(parameters_of(&F::operator()));
+
+template <class F>
+concept HasParameters = requires(const F& f) { parameters_of(f); };
+template <class F>
+using Parameters = decltype(parameters_of(std::declval<const F&>()));
+
+// The type to generate for a parameter: a view is backed by a container.
+template <class T>
+struct Backing {
+  using Type = T;
+};
+template <Text T>
+struct Backing<T> {
+  using Type = std::basic_string<typename T::value_type>;
+};
+template <class T>
+  requires(T::extent == std::dynamic_extent) && Standard<T>
+struct Backing<T> {
+  using Type = std::vector<typename T::value_type>;
+};
+template <class Param>
+using Generated = typename Backing<std::remove_cvref_t<Param>>::Type;
+
+// One run of a body, as the engine sets it up.
+class Call {
+ public:
+  Source* source = nullptr;
+  const Handle* gens = nullptr;
+  bool describes = false;
+  bool in_body = false;
+
+  // Takes down the arguments, and says whether the body is to run.
+  virtual bool describe(const Showable* arguments) = 0;
+
+ protected:
+  ~Call() = default;
+};
+
+class Body {
+ public:
+  virtual ~Body();
+  virtual bool run(Call& call) const = 0;
+};
+
+// A value is moved into a parameter that takes it so, and lent to any other.
+template <class Param, class T>
+using Passed = std::conditional_t<
+    std::is_same_v<std::remove_cv_t<Param>, T> || std::is_rvalue_reference_v<Param>, T&&, T&>;
+
+template <class F, class Indices, class Passing, class... Ts>
+class BodyOf;
+
+template <class F, std::size_t... I, class... As, class... Ts>
+class BodyOf<F, std::index_sequence<I...>, Types<As...>, Ts...> final : public Body {
+ public:
+  explicit BodyOf(F function) : function_(static_cast<F&&>(function)) {}
+
+  bool run(Call& call) const override {
+    [[maybe_unused]] Slots<std::index_sequence<I...>, Ts...> values(call.gens, *call.source);
+    if (call.describes) {
+      // NOLINTNEXTLINE(modernize-avoid-c-arrays): quicker to compile. The last keeps it from being
+      // empty.
+      const Showable shown[] = {static_cast<Slot<I, Ts>&>(values).value..., call.describes};
+      if (!call.describe(shown)) return true;
+    }
+    call.in_body = true;
+    using Returned =
+        decltype(function_(static_cast<As>(static_cast<Slot<I, Ts>&>(values).value)...));
+    static_assert(OneOf<std::remove_cvref_t<Returned>, bool, void>,
+                  "A law's body must return bool or nothing.");
+    if constexpr (std::is_void_v<Returned>) {
+      function_(static_cast<As>(static_cast<Slot<I, Ts>&>(values).value)...);
+      return true;
+    } else {
+      return function_(static_cast<As>(static_cast<Slot<I, Ts>&>(values).value)...);
+    }
+  }
+
+ private:
+  mutable F function_;
+};
+
+template <class... Params, class... Ts>
+  requires(sizeof...(Params) == sizeof...(Ts))
+Types<Passed<Params, Ts>...> passing(Types<Params...>, Types<Ts...>);
+
+template <class F, class... Ts>
+auto passing_for() {
+  if constexpr (requires { passing(Parameters<F>{}, Types<Ts...>{}); }) {
+    using Exact = decltype(passing(Parameters<F>{}, Types<Ts...>{}));
+    if constexpr ([]<class... As>(Types<As...>) {
+                    return std::is_invocable_v<F&, As...>;
+                  }(Exact{})) {
+      return Exact{};
+    } else {
+      return Types<Ts&&...>{};
+    }
+  } else if constexpr (std::is_invocable_v<F&, Ts&&...>) {
+    return Types<Ts&&...>{};
+  } else {
+    return Types<Ts&...>{};
+  }
+}
+
+template <class... Ts, class F, class... As>
+Body* new_body(F function, Types<As...> /*passing*/) {
+  if constexpr (std::is_invocable_v<F&, As...>) {
+    return new BodyOf<F, std::index_sequence_for<Ts...>, Types<As...>, Ts...>(
+        static_cast<F&&>(function));
+  } else {
+    static_assert(never<F>,
+                  "A law's body must come last, and take one value from each generator, in order.");
+    return nullptr;
+  }
+}
+
+}  // namespace lawful::detail

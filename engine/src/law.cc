@@ -1,0 +1,85 @@
+#include "lawful/law.h"
+
+#include <utility>
+
+#include "lawful/detail/definition.h"
+#include "lawful/failure.h"
+
+namespace lawful {
+
+Law::Law(detail::Definition definition)
+    : definition_(std::make_shared<detail::Definition>(std::move(definition))) {}
+Law::Law(const Law& other) = default;
+Law& Law::operator=(const Law& other) = default;
+Law::~Law() = default;
+
+const std::string& Law::name() const { return definition_->name; }
+Law Law::with(const Options& options) const { return with<Options>(options); }
+
+namespace detail {
+
+Body::~Body() = default;
+
+LawBuilder::LawBuilder(std::string_view name) {
+  if (name.empty()) throw Misuse("A law needs a name.");
+  definition_ = new Definition{.name = std::string(name)};
+}
+
+LawBuilder::LawBuilder(const Law& law) : definition_(new Definition(law.definition())) {}
+LawBuilder::~LawBuilder() { delete definition_; }
+
+void LawBuilder::add_argument(const Handle& gen, const void* type) {
+  definition_->gens.push_back(gen);
+  definition_->types.push_back(type);
+  definition_->names.push_back(gen.name().empty() ? "arg" + std::to_string(definition_->gens.size())
+                                                  : std::string(gen.name()));
+}
+
+void LawBuilder::add_example(std::initializer_list<Handle> values) {
+  definition_->examples.emplace_back(values);
+}
+void LawBuilder::set_body(Body* body) { definition_->body.reset(body); }
+void LawBuilder::modify(const Options& options) { definition_->options = options; }
+void LawBuilder::modify(const Pin& pin) { definition_->pins.push_back(pin.token); }
+void LawBuilder::modify(const KnownFailure& known) { definition_->known_failure = known.reason; }
+
+void LawBuilder::modify(const Cover& cover) {
+  if (!(cover.share > 0 && cover.share <= 1)) {
+    throw Misuse("cover(" + show(cover.label) + ", " + show(cover.share) +
+                 ") needs a share above 0 and at most 1.");
+  }
+  std::erase_if(definition_->covers, [&](const Cover& old) { return old.label == cover.label; });
+  definition_->covers.push_back(cover);
+}
+
+void LawBuilder::modify(const Pool& pool) {
+  const auto append = [](auto& to, const auto& from) {
+    to.insert(to.end(), from.begin(), from.end());
+  };
+  append(definition_->pool.integers, pool.integers);
+  append(definition_->pool.reals, pool.reals);
+  append(definition_->pool.texts, pool.texts);
+}
+
+bool LawBuilder::replace(const Handle& gen, const void* type) {
+  bool replaced = false;
+  for (std::size_t i = 0; i < definition_->gens.size(); ++i) {
+    if (definition_->types[i] == type &&
+        (gen.name().empty() || gen.name() == definition_->names[i])) {
+      definition_->gens[i] = gen;
+      replaced = true;
+    }
+  }
+  return replaced;
+}
+
+void LawBuilder::refuse_replacement(const Handle& gen, const std::string& type, const char* owner) {
+  throw Misuse(std::string(owner) + " has no argument of type " + type +
+               (gen.name().empty() ? "" : " named " + show(gen.name())) +
+               " for the generator to replace.");
+}
+
+Law LawBuilder::finish() { return Law(std::move(*definition_)); }
+
+}  // namespace detail
+}  // namespace lawful

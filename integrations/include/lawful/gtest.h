@@ -1,0 +1,125 @@
+// Laws as GoogleTest tests. The stock gtest_main runs them.
+//
+//   LAW(Sort, KeepsLength, std::vector<int> xs) { EXPECT_EQ(my_sort(xs).size(), xs.size()); }
+//
+//   LAW_WITH(Sort, OnDigits, (gen::vector(digit), lawful::Options{.cases = 50}), std::vector<int>
+//   xs) {
+//     EXPECT_TRUE(is_sorted(my_sort(xs)));
+//   }
+//
+// EXPECT_*, ASSERT_* and gmock failures in a body shrink, and give one failure, for the final case.
+#pragma once
+
+#include <gtest/gtest.h>
+
+#include <source_location>
+
+#include "lawful/lawful.h"  // IWYU pragma: export
+
+namespace lawful::detail {
+
+void expect_law(const std::source_location& place, const Law& law);
+void expect_law(const std::source_location& place, const Law& law, const Options& options);
+
+struct TestInfo {
+  const char* suite;
+  const char* name;
+  const char* parameters;
+  Law (*make)();  // Called in the test, where misuse is a failure like any other.
+  testing::internal::TypeId fixture;
+  void (*set_up_suite)();
+  void (*tear_down_suite)();
+};
+
+bool register_law(const TestInfo& info,
+                  const std::source_location& place = std::source_location::current());
+bool register_pin(const char* suite, const char* name, const char* token);
+bool register_suite(const char* implementation, Suite (*make)(),
+                    const std::source_location& place = std::source_location::current());
+
+// GoogleTest's own stay false while a case's failures are intercepted.
+#define LAWFUL_DETAIL_CASE_STATE                                               \
+  static bool HasFailure() { return !::lawful::detail::case_is_clean(); }      \
+  static bool HasFatalFailure() { return ::lawful::detail::has_failed(true); } \
+  static bool HasNonfatalFailure() { return ::lawful::detail::has_failed(false); }
+
+bool has_failed(bool fatally);
+
+struct PlainLaw {
+  LAWFUL_DETAIL_CASE_STATE
+};
+
+template <class Test, class... Params>
+auto with_fresh_fixture(void (Test::*body)(Params...)) {
+  return [body](Params... arguments) {
+    Test test;
+    if (run_part([&] { test.lawful_set_up(); }))
+      run_part([&] { (test.*body)(static_cast<Params&&>(arguments)...); });
+    test.lawful_tear_down();
+  };
+}
+
+}  // namespace lawful::detail
+
+#define LAWFUL_DETAIL_ITEMS(...) __VA_OPT__(, ) __VA_ARGS__
+#define LAWFUL_DETAIL_CLASS(suite, name) suite##_##name##_Test
+#define LAWFUL_DETAIL_JOIN_NOW(a, b) a##b
+#define LAWFUL_DETAIL_JOIN(a, b) LAWFUL_DETAIL_JOIN_NOW(a, b)
+#define LAWFUL_DETAIL_AT_START \
+  [[maybe_unused]] static const bool LAWFUL_DETAIL_JOIN(lawful_registered_, __COUNTER__)
+
+// `items`, in parentheses, are what `lawful::law` takes between the name and the body.
+#define LAW_WITH(suite, name, items, ...)                                        \
+  namespace {                                                                    \
+  struct LAWFUL_DETAIL_CLASS(suite, name) : ::lawful::detail::PlainLaw {         \
+    static void body(__VA_ARGS__);                                               \
+    static ::lawful::Law make() {                                                \
+      return ::lawful::detail::make_law(#name, &body LAWFUL_DETAIL_ITEMS items); \
+    }                                                                            \
+  };                                                                             \
+  }                                                                              \
+  LAWFUL_DETAIL_AT_START = ::lawful::detail::register_law(                       \
+      {#suite, #name, #__VA_ARGS__, &LAWFUL_DETAIL_CLASS(suite, name)::make,     \
+       ::testing::internal::GetTestTypeId(), nullptr, nullptr});                 \
+  void LAWFUL_DETAIL_CLASS(suite, name)::body(__VA_ARGS__)
+
+#define LAW(suite, name, ...) LAW_WITH(suite, name, (), __VA_ARGS__)
+
+// Each case gets a fresh fixture, with its SetUp and TearDown. SetUpTestSuite runs once.
+#define LAW_F_WITH(fixture, name, items, ...)                                                      \
+  namespace {                                                                                      \
+  struct LAWFUL_DETAIL_CLASS(fixture, name) : fixture {                                            \
+    using Self = LAWFUL_DETAIL_CLASS(fixture, name);                                               \
+    using Statics = ::testing::internal::SuiteApiResolver<fixture>;                                \
+    LAWFUL_DETAIL_CASE_STATE                                                                       \
+    void TestBody() override {}                                                                    \
+    void lawful_set_up() { this->SetUp(); }                                                        \
+    void lawful_tear_down() { this->TearDown(); }                                                  \
+    void lawful_body(__VA_ARGS__);                                                                 \
+    static ::lawful::Law lawful_make() {                                                           \
+      return ::lawful::detail::make_law(#name, ::lawful::detail::with_fresh_fixture(               \
+                                                   &Self::lawful_body) LAWFUL_DETAIL_ITEMS items); \
+    }                                                                                              \
+  };                                                                                               \
+  }                                                                                                \
+  LAWFUL_DETAIL_AT_START = ::lawful::detail::register_law(                                         \
+      {#fixture, #name, #__VA_ARGS__, &LAWFUL_DETAIL_CLASS(fixture, name)::lawful_make,            \
+       ::testing::internal::GetTypeId<fixture>(),                                                  \
+       LAWFUL_DETAIL_CLASS(fixture, name)::Statics::GetSetUpCaseOrSuite(__FILE__, __LINE__),       \
+       LAWFUL_DETAIL_CLASS(fixture, name)::Statics::GetTearDownCaseOrSuite(__FILE__, __LINE__)});  \
+  void LAWFUL_DETAIL_CLASS(fixture, name)::lawful_body(__VA_ARGS__)
+
+#define LAW_F(fixture, name, ...) LAW_F_WITH(fixture, name, (), __VA_ARGS__)
+
+// Goes after its LAW or LAW_F. The case then runs first, under any seed.
+#define LAW_PIN(suite, name, token)                                        \
+  LAWFUL_DETAIL_AT_START = sizeof(LAWFUL_DETAIL_CLASS(suite, name)) > 0 && \
+                           ::lawful::detail::register_pin(#suite, #name, token)
+
+// EXPECT_LAW(law) or EXPECT_LAW(law, options), inside any test.
+#define EXPECT_LAW(...) ::lawful::detail::expect_law(::std::source_location::current(), __VA_ARGS__)
+
+// One test for each law of a suite, in the test suite `implementation`.
+#define LAW_SUITE(implementation, ...)                       \
+  LAWFUL_DETAIL_AT_START = ::lawful::detail::register_suite( \
+      #implementation, []() -> ::lawful::Suite { return __VA_ARGS__; })

@@ -1,0 +1,149 @@
+#include <absl/strings/ascii.h>
+
+#include <map>
+#include <set>
+
+#include "gtest_run.h"
+#include "lawful/gtest.h"
+
+namespace lawful::detail {
+namespace {
+
+class Factory final : public testing::internal::TestFactoryBase {
+ public:
+  explicit Factory(std::function<void()> body) : body_(std::move(body)) {}
+
+  testing::Test* CreateTest() override {
+    struct Test final : testing::Test {
+      explicit Test(const std::function<void()>& body) : body(body) {}
+      void TestBody() override { body(); }
+      const std::function<void()>& body;
+    };
+    return new Test(body_);
+  }
+
+ private:
+  std::function<void()> body_;
+};
+
+std::set<std::string>& registered() {
+  static std::set<std::string> names;
+  return names;
+}
+
+// testing::RegisterTest would build a fixture for the test as a whole, beside each case's own.
+void add_test(const TestInfo& info, const std::source_location& place, std::function<void()> body) {
+  registered().insert(std::string(info.suite) + "." + info.name);
+  testing::internal::MakeAndRegisterTestInfo(
+      info.suite, info.name, nullptr, nullptr,
+      testing::internal::CodeLocation(place.file_name(), static_cast<int>(place.line())),
+      info.fixture, info.set_up_suite, info.tear_down_suite, new Factory(std::move(body)));
+}
+
+std::multimap<std::string, std::string>& pins() {
+  static std::multimap<std::string, std::string> by_law;
+  return by_law;
+}
+
+bool is_word(char c) { return absl::ascii_isalnum(static_cast<unsigned char>(c)) || c == '_'; }
+
+// "std::map<int, int> m, const T& x" has the names m and x. An unnamed parameter has none.
+std::vector<std::string> names_in(std::string_view parameters) {
+  std::vector<std::string> names;
+  int depth = 0;
+  for (std::size_t start = 0, at = 0; at <= parameters.size(); ++at) {
+    const char c = at < parameters.size() ? parameters[at] : ',';
+    depth += c == '<' || c == '(' ? 1 : c == '>' || c == ')' ? -1 : 0;
+    if (c != ',' || depth != 0) continue;
+    std::size_t word = at;
+    while (word > start && is_word(parameters[word - 1])) --word;
+    const bool named = word > start + 1 && parameters[word - 1] != ':';
+    names.emplace_back(named ? parameters.substr(word, at - word) : "");
+    start = at + 1;
+  }
+  return names;
+}
+
+void run_declared(const TestInfo& info, const std::source_location& place) {
+  Definition definition = info.make().definition();
+  definition.suite = info.suite;
+  const std::vector<std::string> names = names_in(info.parameters);
+  for (std::size_t i = 0; i < std::min(names.size(), definition.names.size()); ++i) {
+    if (!names[i].empty() && definition.gens[i].name().empty()) definition.names[i] = names[i];
+  }
+  for (auto [pin, end] = pins().equal_range(definition.key()); pin != end; ++pin)
+    definition.pins.push_back(pin->second);
+  const Law law(std::move(definition));
+  const auto pin = [&](const std::string& token) {
+    return std::string("LAW_PIN(") + info.suite + ", " + info.name + ", \"" + token + "\");";
+  };
+  run_in_test(law, law.definition().options, {.pin = pin}, place);
+}
+
+// Filters and gtest_discover_tests give other characters a meaning, and then silently run nothing.
+std::string test_name(const std::string& suite, const std::string& text) {
+  std::string name;
+  for (const char c : text) {
+    if (is_word(c) || (!name.empty() && name.back() != '_')) name += is_word(c) ? c : '_';
+  }
+  if (name.ends_with('_')) name.pop_back();
+  if (name.empty() || name.starts_with("DISABLED_")) name.insert(0, "law_");
+  std::string unique = name;
+  for (int n = 2; registered().contains(suite + "." + unique); ++n)
+    unique = name + "_" + std::to_string(n);
+  return unique;
+}
+
+}  // namespace
+
+bool register_law(const TestInfo& info, const std::source_location& place) {
+  const std::string name = std::string(info.suite) + "." + info.name;
+  add_test(info, place, [info, place, name, twice = registered().contains(name)] {
+    try {
+      if (twice) throw Misuse("Two laws are named " + show(name) + "; rename one.");
+      run_declared(info, place);
+    } catch (const Misuse& misuse) {
+      add_failure(misuse.what(), place);
+    }
+  });
+  return true;
+}
+
+bool register_pin(const char* suite, const char* name, const char* token) {
+  pins().emplace(std::string(suite) + "." + name, token);
+  return true;
+}
+
+bool register_suite(const char* implementation, Suite (*make)(),
+                    const std::source_location& place) {
+  const auto add = [&](const std::string& text, std::function<void()> body) {
+    const std::string name = test_name(implementation, text);
+    add_test({implementation, name.c_str(), "", nullptr, testing::internal::GetTestTypeId(),
+              nullptr, nullptr},
+             place, std::move(body));
+  };
+  try {
+    static std::set<std::string> ids;
+    const Suite given = make();
+    const Suite suite = given.named(implementation);
+    if (const std::string fault = fault_in(suite.laws()); !fault.empty()) throw Misuse(fault);
+    for (const Law& law : suite.laws()) {
+      const Definition& definition = law.definition();
+      if (!ids.insert(definition.id()).second) throw Misuse(fault_in({law, law}));
+      const std::string inner =
+          definition.implementation.substr(std::string_view(implementation).size());
+      add(inner + " " + (definition.suite == suite.name() ? definition.name : definition.key()),
+          [law, place] {
+            run_in_test(law, law.definition().options, {.pin = pin_in_suite(law)}, place);
+          });
+    }
+  } catch (...) {
+    const Thrown thrown = current_thrown();
+    add("CannotBeBuilt", [thrown, place] {
+      add_failure(thrown.message.empty() ? thrown.type : thrown.message, place);
+    });
+  }
+  return true;
+}
+
+}  // namespace lawful::detail

@@ -1,0 +1,17 @@
+find_package(rapidcheck REQUIRED)
+if(NOT TARGET problems)
+  add_subdirectory(../tests/problems problems)
+endif()
+
+function(add_bench name)
+  add_executable(bench_${name} ${name}.cc ${ARGN})
+  target_link_libraries(bench_${name} PRIVATE lawful::lawful rapidcheck)
+  target_compile_options(bench_${name} PRIVATE -O2)
+  lawful_warnings(bench_${name})
+endfunction()
+
+add_bench(speed generation.cc large.cc unoptimised.cc)
+set_source_files_properties(unoptimised.cc PROPERTIES COMPILE_OPTIONS -O0)
+add_bench(shrink shrink_peer.cc)
+target_link_libraries(bench_shrink PRIVATE problems)
+add_bench(bugs mutants.cc needles.cc trees.cc)

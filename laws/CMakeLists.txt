@@ -1,3 +1,5 @@
+add_subdirectory(contracts)
 if(LAWFUL_ENGINE)
-  lawful_library(lawful SOURCES suite.cc USES engine NEEDS Threads::Threads)
+  lawful_library(lawful SOURCES builders.cc conformance.cc contract_laws.cc machine.cc parallel_machine.cc suite.cc
+    USES contracts engine NEEDS Threads::Threads)
 endif()

@@ -49,8 +49,8 @@ void Drawing::show(std::string_view name, std::string text) {
 std::string NotePart::text() const { return text_ ? std::string(*text_) : value_.text(); }
 
 void add_note(std::initializer_list<NotePart> parts) {
+  if (!is_described()) return;
   Running* running = Running::current();
-  if (running == nullptr || !running->describes) return;
   std::string& line = running->shown.notes.emplace_back();
   for (const NotePart& part : parts) line += part.text();
   running->changed();
@@ -82,6 +82,11 @@ bool run_part(FunctionRef<void()> part) {
     running.record_exception(Fault::Kind::exception);
   }
   return running.is_clean();
+}
+
+bool is_described() {
+  const Running* running = Running::current();
+  return running != nullptr && running->describes;
 }
 
 bool case_is_clean() {

@@ -15,7 +15,7 @@ class Worker {
   Worker(const Context& context, Running& running)
       : context_(context),
         running_(running),
-        source_(nullptr, &context.law.pool),
+        source_(nullptr, &context.pool),
         describes_(context.isolates() ||
                    (context.observer != nullptr && context.observer->wants_every_case())) {
     running.position.generated = true;

@@ -71,7 +71,7 @@ Outcome evaluate_here(const Context& context, Running& running, const Request& r
                      (outcome.verdict == Outcome::Verdict::passed && source.has_leftovers());
     return outcome;
   }
-  RandomSource source(&used, &context.law.pool);
+  RandomSource source(&used, &context.pool);
   source.start(context.case_seed(input.index), input.index);
   return run_from(source, context, running, request, used, always);
 }
@@ -79,7 +79,12 @@ Outcome evaluate_here(const Context& context, Running& running, const Request& r
 }  // namespace
 
 Context::Context(const Definition& law, const Plan& plan, std::uint64_t seed)
-    : law(law), options(plan.options), observer(plan.observer), suspect(plan.suspect.has_value()) {
+    : law(law),
+      options(plan.options),
+      observer(plan.observer),
+      suspect(plan.suspect.has_value()),
+      pool(law.pool) {
+  if (law.prepare) pool.add(law.prepare());
   const std::string key = law.key();
   mark = mark_of(key);
   law_seed = XXH3_64bits_withSeed(key.data(), key.size(), seed);

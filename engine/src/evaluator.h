@@ -32,6 +32,7 @@ struct Context {
   const Options& options;
   Observer* observer;
   bool suspect;
+  Pool pool;
   std::uint32_t mark;
   std::uint64_t law_seed;
   bool checks_leaks = false;

@@ -52,14 +52,7 @@ void LawBuilder::modify(const Cover& cover) {
   definition_->covers.push_back(cover);
 }
 
-void LawBuilder::modify(const Pool& pool) {
-  const auto append = [](auto& to, const auto& from) {
-    to.insert(to.end(), from.begin(), from.end());
-  };
-  append(definition_->pool.integers, pool.integers);
-  append(definition_->pool.reals, pool.reals);
-  append(definition_->pool.texts, pool.texts);
-}
+void LawBuilder::modify(const Pool& pool) { definition_->pool.add(pool); }
 
 bool LawBuilder::replace(const Handle& gen, const void* type) {
   bool replaced = false;

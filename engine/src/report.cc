@@ -197,7 +197,8 @@ class Report {
     constexpr double bar_width = 20;
     std::size_t shown = 0;
     for (const Count& label : result_.labels) {
-      if (++shown > most_labels && label.required == 0 && !result_.verbose) continue;
+      if (++shown > most_labels && label.required == 0 && label.count > 0 && !result_.verbose)
+        continue;
       const double share = static_cast<double>(label.count) /
                            static_cast<double>(std::max<std::uint64_t>(result_.cases, 1));
       const std::string bar(static_cast<std::size_t>(std::ceil(share * bar_width)), '#');
@@ -205,7 +206,7 @@ class Report {
       if (label.required > 0)
         absl::StrAppendFormat(&out_, " (%s %g%%)", label.unmet ? "TOO RARE: needs" : "needs",
                               100 * label.required);
-      out_ += "\n";
+      out_ += label.count == 0 && label.required == 0 ? " (NEVER RAN)\n" : "\n";
     }
     if (shown > most_labels && !result_.verbose) StrAppend(&out_, "  ... of ", shown, " labels\n");
   }
@@ -296,9 +297,7 @@ std::string Case::text() const {
     // A value with no name is a statement, such as a state machine's step.
     const bool statement = value.name.empty();
     absl::StrAppend(&text,
-                    text.empty() ? ""
-                    : statement  ? " "
-                                 : ", ",
+                    text.empty() ? "" : !statement ? ", " : text.ends_with(';') ? " " : "; ",
                     value.name, statement ? "" : " = ",
                     statement ? value.text.substr(0, value.text.rfind("  // ")) : value.text);
   }

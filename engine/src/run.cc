@@ -197,6 +197,8 @@ class Run {
     if (late.verdict == Verdict::failed && !tally_.failed)
       tally_.failed = {running_.position.index, late.fault};
 
+    const auto ran = [&](const std::string& command) { return tally_.labels[command] > 0; };
+    const bool idle = std::ranges::count_if(law_.commands, ran) == 0 && !law_.commands.empty();
     summarise(unmet);
     if (tally_.failed) {
       ++result_.cases;
@@ -209,7 +211,7 @@ class Run {
       result_.status = Status::exhausted;
     } else if (tally_.skips > 0 || skipped_given_) {
       skip(skipped_given_.value_or(tally_.skip_reason));
-    } else if (!unmet.empty()) {
+    } else if (!unmet.empty() || idle) {
       result_.status = Status::insufficient_coverage;
     }
   }

@@ -117,6 +117,8 @@ constexpr auto table = std::to_array<Setting>({
      [](Config& c, Text t) { c.fuzz_input = t; }},
     {"log", "FILE", "Append every case to this file, for Tyche", never,
      [](Config& c, Text t) { c.log = t; }},
+    {"contract-report", "", "List each contract at the end, with how often it was checked", never,
+     [](Config& c, Text t) { c.contract_report = parse_switch(t); }},
     {"verbose", "", "Show long values and paths whole", run,
      [](Config& c, Text t) { c.options.verbose = parse_switch(t); }},
 });
@@ -142,9 +144,10 @@ const Setting* find_setting(std::string_view name) {
 }
 
 Settings Settings::from_environment() {
-  static const std::vector<std::string> variables = [] {
-    std::vector<std::string> all;
-    for (const Setting& setting : table) all.push_back(setting.variable());
+  // Never destroyed, as settings are read at exit too.
+  static const std::vector<std::string>& variables = *[] {
+    auto* all = new std::vector<std::string>;
+    for (const Setting& setting : table) all->push_back(setting.variable());
     return all;
   }();
   Settings settings;

@@ -15,8 +15,17 @@ constexpr std::uint64_t cases_to_full_size = 50;
 
 }  // namespace
 
+void Pool::add(const Pool& more) {
+  integers.insert(integers.end(), more.integers.begin(), more.integers.end());
+  reals.insert(reals.end(), more.reals.begin(), more.reals.end());
+  texts.insert(texts.end(), more.texts.begin(), more.texts.end());
+  relates = relates || more.relates;
+}
+
 RandomSource::RandomSource(shrink::Record* record, const Pool* pool)
-    : Source(record), pool_(pool != nullptr && !pool->empty() ? pool : nullptr) {}
+    : Source(record),
+      pool_(pool != nullptr && !pool->empty() ? pool : nullptr),
+      favours_relations_(pool != nullptr && pool->relates) {}
 
 void RandomSource::start(std::uint64_t seed, std::uint64_t index) {
   seed_ = seed;
@@ -49,6 +58,8 @@ void RandomSource::restyle(std::uint64_t bits) {
   style_.sign = signs[style_.field(13, 3)];
   style_.span =
       static_cast<std::uint8_t>(std::min<unsigned>(spans[style_.field(16, 3)], case_size_ + 1));
+  if (favours_relations_) [[unlikely]]
+    style_.favour_relations();
   if (pool_ != nullptr && style_.pooled()) {
     style_.rare = Mode::pool;
     style_.rare_odds = style_.field(19, 1) == 0 ? 255 : 64;
@@ -108,6 +119,13 @@ std::size_t RandomSource::fresh_length(Lengths lengths) {
   const std::uint64_t bits = random_.next();
   const bool unbounded = lengths.max == most_choices;
 
+  if (style_.rare == Mode::pool && !pool_->integers.empty() && room_ == case_size_ &&
+      (bits & 64U) == 0) [[unlikely]] {
+    constexpr std::uint64_t longest_pooled = 5000;
+    const std::uint64_t pooled = pool_->integers[random_.below(pool_->integers.size())];
+    if (pooled >= lengths.min && pooled <= std::min<std::uint64_t>(lengths.max, longest_pooled))
+      return pooled;
+  }
   // Now and then a length that fills a buffer, or just misses; the longer, the rarer.
   if ((bits & 31U) == 0 && room_ >= full_size) [[unlikely]] {
     constexpr unsigned longest_exponent = 12;

@@ -120,8 +120,9 @@ Source::Sequence::Sequence(Source& source, detail::Lengths lengths)
 
 Source::Sequence::~Sequence() { source_.room_ = outer_room_; }
 
-Source::Attempts::Attempts(Source& source, detail::Lengths lengths, detail::Rejection shortfall)
-    : Sequence(source, lengths), shortfall_(shortfall), min_(lengths.min) {}
+Source::Attempts::Attempts(Source& source, detail::Lengths lengths, detail::Rejection shortfall,
+                           bool insistent)
+    : Sequence(source, lengths), shortfall_(shortfall), min_(lengths.min), insistent_(insistent) {}
 
 Source::Attempts::~Attempts() {
   if (retried_) source_.end_retries();
@@ -137,16 +138,18 @@ void Source::Attempts::keep(bool kept) {
   if (kept) {
     ++kept_;
     misses_ = 0;
+    if (insistent_ && std::exchange(retried_, false)) source_.end_retries();
     return;
   }
   if (source_.record_ != nullptr) source_.record_->resize(nodes_);
   source_.take_back(position_);
-  constexpr std::size_t patience = 8;
+  const std::size_t patience = insistent_ ? 100 : 8;
   ++misses_;
   if (source_.replaying_ && length > min_) {
     --length;
   } else if (kept_ >= min_) {
     if (misses_ == patience) length = kept_;
+    if (insistent_ && !source_.replaying_) retried_ = source_.retry(position_, misses_ / 2);
   } else {
     // Enough tries to draw the last of `min_` equally likely values.
     if (misses_ > 100 + 20 * min_) source_.reject(shortfall_);

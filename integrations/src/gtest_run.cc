@@ -7,6 +7,7 @@
 #include <mutex>
 #include <optional>
 
+#include "lawful/contracts/violation.h"
 #include "lawful/gtest.h"
 
 namespace lawful::detail {
@@ -126,6 +127,9 @@ void run_in_test(const Law& law, const Options& options, Host host,
   Verdict verdict;
   try {
     const Settings settings = Settings::from_environment();
+    if (settings.configure({}).contract_report) {
+      [[maybe_unused]] static const int once = std::atexit([] { say(contract_report()); });
+    }
     const Interception interception(!settings.given().contains(find_setting("replay")));
     verdict = run_law(law, options, settings, host);
   } catch (const Misuse& misuse) {

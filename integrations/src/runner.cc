@@ -8,7 +8,8 @@
 #include <mutex>
 #include <thread>
 
-#include "lawful/detail/guard.h"
+#include "lawful/contracts/violation.h"
+#include "lawful/detail/run.h"
 #include "lawful/detail/session.h"
 #include "runner_display.h"
 #include "runner_flags.h"
@@ -93,6 +94,7 @@ int run_flags(const Flags& flags, const std::vector<Law>& all, Host host) {
   const std::vector<Verdict> verdicts = run_all(laws, flags, host);
   if (const std::string complaint = untaken_case(flags.settings); !complaint.empty())
     throw Misuse(complaint);
+  if (config.contract_report) say("\n" + contract_report());
   Display().summarise(laws, verdicts);
 
   if (!flags.json.empty()) {

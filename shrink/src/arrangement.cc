@@ -58,8 +58,34 @@ void carry(Shrinker& s, std::size_t parent, std::size_t index) {
 
 }  // namespace
 
-// {{1}, {2, 3}} -> {{1, 2, 3}}, and ({1}, {2, 3}) -> ({}, {1, 2, 3})
+// {{1}, {2, 3}} -> {{1, 2, 3}}
 void join_sequences(Shrinker& s) {
+  const auto joinable = [&](std::size_t at) {
+    return s[at].kind == Kind::sequence && s[at].frozen == 0 && s[s.parent(at)].kind == Kind::sequence;
+  };
+  for (std::size_t at = 1; s.has(at); ++at) {
+    if (!joinable(at)) continue;
+    // As many as fit, or else just two.
+    for (std::size_t most = s.best().size(); most > 1 && s.has(at) && joinable(at);) {
+      const Node& parent = s[s.parent(at)];
+      Record joined{s[at]};
+      joined[0].value = 0;
+      std::size_t count = 0;
+      std::size_t end = at;
+      for (; end < end_of(s.best(), s.parent(at)) && count < most && count <= parent.value - parent.min &&
+             interchangeable(s[at], s[end]) && s[end].value <= s[at].max - joined[0].value; end = end_of(s.best(), end), ++count) {
+        joined[0].value += s[end].value;
+        std::ranges::copy(subtree(s.best(), end).subspan(1), std::back_inserter(joined));
+      }
+      if (count < 2) break;
+      joined[0].size = static_cast<std::uint32_t>(joined.size());
+      if (!s.offer([&](Draft& draft) { draft.splice(s.parent(at), at, end, joined); })) most = count > 2 ? 2 : 0;
+    }
+  }
+}
+
+// ({1}, {2, 3}) -> ({}, {1, 2, 3})
+void move_elements(Shrinker& s) {
   const auto next_like = [&](std::size_t at) -> std::size_t {
     for (std::size_t other = end_of(s.best(), at); s.has(other); ++other) {
       if (interchangeable(s[at], s[other]) && s[other].value < s[other].max) return other;
@@ -76,20 +102,16 @@ void join_sequences(Shrinker& s) {
     }
     const Positions elements = children_of(s.best(), at);
     const std::size_t end = end_of(s.best(), at);
-    const std::size_t parent = s.parent(at);
-    const bool removable = s[parent].kind == Kind::sequence && s[parent].value > s[parent].min;
-    const auto move = [&](std::size_t count, bool remove) {
+    const auto move = [&](std::size_t count) {
       return s.offer([&](Draft& draft) {
         const std::size_t from = elements[elements.size() - count];
         draft.splice(next, next + 1, next + 1, Nodes(s.best()).subspan(from, end - from));
-        remove ? draft.erase(at) : draft.splice(at, from, end);
+        draft.splice(at, from, end);
       });
     };
     const std::uint64_t room = s[next].max - s[next].value;
     const std::uint64_t spare = std::min(room, s[at].value - s[at].min);
-    const bool moved = (removable && s[at].value <= room && move(elements.size(), true)) ||
-                       move(spare, false) || (spare > 1 && move(1, false));
-    if (!moved) ++at;
+    if (!move(spare) && !move(1)) ++at;
   }
 }
 

@@ -39,6 +39,7 @@ void hoist_descendants(Shrinker&);
 
 // arrangement.cc
 void join_sequences(Shrinker&);
+void move_elements(Shrinker&);
 void sort_siblings(Shrinker&);
 void swap_siblings(Shrinker&);
 void swap_cousins(Shrinker&);

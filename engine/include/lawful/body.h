@@ -91,6 +91,7 @@ void assert_that(const Condition& condition, const char* expression,
 // Runs a part of a body and records what it throws. Says whether the case may go on.
 bool run_part(FunctionRef<void()> part);
 bool case_is_clean();
+bool is_described();
 
 }  // namespace detail
 

@@ -227,7 +227,8 @@ template <class... Args>
   requires(sizeof...(Args) > 0)
 Law law(std::string_view name, Args&&... args) {
   return detail::make_law_body_last(name, std::make_index_sequence<sizeof...(Args) - 1>{},
-                                    std::index_sequence_for<Args...>{}, static_cast<Args&&>(args)...);
+                                    std::index_sequence_for<Args...>{},
+                                    static_cast<Args&&>(args)...);
 }
 
 // These read no environment, write no file, install no handler and print nothing. Options that

@@ -199,7 +199,9 @@ class Source::Sequence : protected Node {
 // A sequence whose elements may be refused, as duplicates are.
 class Source::Attempts : Sequence {
  public:
-  Attempts(Source& source, detail::Lengths lengths, detail::Rejection shortfall);
+  // An `insistent` one works hard to reach the length that it planned.
+  Attempts(Source& source, detail::Lengths lengths, detail::Rejection shortfall,
+           bool insistent = false);
   ~Attempts();
   bool more();
   void keep(bool kept);
@@ -211,6 +213,7 @@ class Source::Attempts : Sequence {
   std::size_t misses_ = 0;
   std::size_t position_ = 0;
   std::size_t nodes_ = 0;
+  bool insistent_;
   bool retried_ = false;
 };
 

@@ -84,11 +84,12 @@ std::vector<std::string_view> elements_of(std::string_view list) {
   return elements;
 }
 
-std::string difference(std::string_view left, std::string_view right) {
+std::string difference(std::string_view left, std::string_view right, const char* left_name,
+                       const char* right_name) {
   if (std::max(left.size(), right.size()) <= line_width / 2 || left == right) return "";
   const Pieces a = pieces_of(left);
   const Pieces b = pieces_of(right);
-  std::string out = "Difference (- left, + right):";
+  std::string out = std::string("Difference (- ") + left_name + ", + " + right_name + "):";
   if (a == b || (a.size() == 1 && b.size() == 1)) return out + first_mismatch(left, right);
 
   constexpr std::size_t most_lines = 30;
@@ -117,7 +118,8 @@ std::string describe_sides(Showable left, const char* relation, Showable right) 
   const std::string a = left.text();
   const std::string b = right.text();
   if (a.size() + b.size() <= line_width / 2) return "with " + a + " " + relation + " " + b;
-  const std::string diff = relation == std::string_view("==") ? difference(a, b) : "";
+  const std::string diff =
+      relation == std::string_view("==") ? difference(a, b, "left", "right") : "";
   return "left:  " + shortened(a, 2 * line_width) + "\nright: " + shortened(b, 2 * line_width) +
          (diff.empty() ? "" : "\n" + diff);
 }

@@ -20,7 +20,12 @@ std::atomic<FailureListener> failure_listener = nullptr;
 
 }  // namespace
 
-void listen_for_failures(FailureListener listener) { failure_listener = listener; }
+constinit bool under_test = false;
+
+void listen_for_failures(FailureListener listener) {
+  failure_listener = listener;
+  std::atomic_ref{under_test} = true;
+}
 
 bool announce(const Failure& failure) {
   const FailureListener listener = failure_listener;

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <memory>
 #include <optional>
 #include <string>
@@ -25,6 +26,8 @@ struct Definition {
   std::vector<std::string> pins{};
   std::vector<Cover> covers{};
   Pool pool{};
+  std::function<Pool()> prepare{};      // Runs before the first case, and may add to the pool.
+  std::vector<std::string> commands{};  // Labels that are reported even if no case has them.
   std::optional<std::string> known_failure{};
   std::optional<std::string> not_applicable{};
 

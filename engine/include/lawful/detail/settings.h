@@ -19,6 +19,7 @@ struct Config {
   std::string fuzz_input{};
   std::string cache = ".lawful";  // Empty if it is off.
   std::string log{};
+  bool contract_report = false;
   std::chrono::milliseconds crash_time_limit = std::chrono::seconds(30);
 };
 

@@ -59,6 +59,7 @@ class RandomSource final : public Source {
   std::span<const std::uint64_t> copy_earlier(const Bounds& bounds, Lengths lengths);
 
   const Pool* pool_;
+  bool favours_relations_;
   std::uint64_t seed_ = 0;
   Random random_;
   Style style_;

@@ -8,10 +8,13 @@ namespace lawful::detail {
 
 // Values that the user wants tried.
 struct Pool {
-  std::vector<std::uint64_t> integers;
-  std::vector<double> reals;
-  std::vector<std::string> texts;
+  std::vector<std::uint64_t> integers{};
+  std::vector<double> reals{};
+  std::vector<std::string> texts{};
 
+  bool relates = false;  // Most cases are to have equal or nearby values.
+
+  void add(const Pool& more);
   bool empty() const { return reals.empty() && texts.empty(); }  // Each integer is a real too.
 };
 
@@ -53,6 +56,12 @@ struct Style {
   unsigned greed() const { return field(38, 2); }
   unsigned anchor_width() const { return field(40, 3); }
   bool pooled() const { return field(43, 2) == 0; }
+
+  // Every case then either relates or copies, and half pick numbers near each other.
+  void favour_relations() {
+    bits &= ~(std::uint64_t{1} << 35U);
+    if (field(20, 1) == 0) usual = field(21, 1) == 0 ? Mode::earlier : Mode::anchor;
+  }
 };
 
 }  // namespace lawful::detail

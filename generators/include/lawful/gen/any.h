@@ -118,9 +118,6 @@ Gen<T> any_standard() {
   }
 }
 
-template <class... Ts>
-struct Types {};
-
 template <class T, class... Fields>
 Gen<T> any_aggregate(Types<Fields...> /*fields*/) {
   if constexpr (sizeof...(Fields) == 0) {

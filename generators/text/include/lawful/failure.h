@@ -35,6 +35,9 @@ using FailureListener = bool (*)(const Failure&);
 void listen_for_failures(FailureListener listener);
 bool announce(const Failure& failure);
 
+// Set once the engine listens. Contracts count their checks only from then on. Read it atomically.
+extern constinit bool under_test;
+
 // The type and message of the exception that is being handled.
 struct Thrown {
   std::string type;

@@ -83,6 +83,7 @@ std::string shortened(std::string_view text, std::size_t limit);
 std::string printable(std::string_view text);
 
 // Shows how two printed values differ, or nothing if they are short enough to compare by eye.
-std::string difference(std::string_view left, std::string_view right);
+std::string difference(std::string_view left, std::string_view right, const char* left_name,
+                       const char* right_name);
 
 }  // namespace lawful::detail

@@ -16,6 +16,9 @@ __extension__ using Uint128 = unsigned __int128;
 template <class...>
 inline constexpr bool never = false;
 
+template <class... Ts>
+struct Types {};
+
 // Its address stands for T, with no need for RTTI.
 template <class T>
 inline constexpr char type_tag = 0;

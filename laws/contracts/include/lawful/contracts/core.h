@@ -1,0 +1,129 @@
+// The one way in which any contract is checked.
+#pragma once
+
+#include <cstdint>
+#include <source_location>
+#include <string>
+
+#include "lawful/contracts/violation.h"
+#include "lawful/detail/comparison.h"
+
+// Define any of these as 0 to compile that kind out.
+#ifndef LAWFUL_CONTRACTS
+#define LAWFUL_CONTRACTS 1
+#endif
+#ifndef LAWFUL_PRECONDITIONS
+#define LAWFUL_PRECONDITIONS 1
+#endif
+#ifndef LAWFUL_POSTCONDITIONS
+#define LAWFUL_POSTCONDITIONS 1
+#endif
+#ifndef LAWFUL_CHECKS
+#define LAWFUL_CHECKS 1
+#endif
+#ifndef LAWFUL_INVARIANTS
+#define LAWFUL_INVARIANTS 1
+#endif
+
+// A bit for each ContractKind that is compiled in. Templates take it as an argument, so that
+// files which differ in it can share a program.
+#define LAWFUL_DETAIL_KINDS                                                                  \
+  (LAWFUL_CONTRACTS ? (LAWFUL_PRECONDITIONS ? 1U : 0U) | (LAWFUL_POSTCONDITIONS ? 2U : 0U) | \
+                          (LAWFUL_CHECKS ? 4U : 0U) | (LAWFUL_INVARIANTS ? 24U : 0U)         \
+                    : 0U)
+
+namespace lawful::detail {
+
+constexpr unsigned bit_of(ContractKind kind) { return 1U << static_cast<unsigned>(kind); }
+inline constexpr unsigned all_kinds = 31;
+
+// One contract in the source.
+struct Site {
+  ContractKind kind;
+  const char* label;
+  const char* expression;
+  std::source_location place;
+  const char* function;
+  unsigned compiled_kinds;
+  std::uint64_t checks = 0;
+  Site* next = nullptr;
+};
+
+bool enlist(Site& site);
+// For a contract that is a value. The site outlives it, and is shared by its like.
+Site& site_for(ContractKind kind, std::string_view label, std::string_view contract,
+               const std::source_location& place, unsigned compiled_kinds);
+
+// Initialised before main, whether or not the function that names it is ever called.
+template <class Tag>
+inline const bool enlisted = enlist(Tag::site());
+
+extern constinit unsigned kinds_off;
+[[gnu::tls_model("initial-exec")]] extern constinit thread_local bool in_condition;
+
+inline bool is_on(ContractKind kind) {
+  return (__atomic_load_n(&kinds_off, __ATOMIC_RELAXED) & bit_of(kind)) == 0 && !in_condition;
+}
+
+void count_check(Site& site);
+// Shows a probing law the two sides of a comparison, as one of them may be a bound.
+void observe_sides(Int128 left, Int128 right);
+Violation* falsified(const Site& site, const std::string& values);
+Violation* threw(const Site& site);
+// Takes ownership. Returns only if a handler does.
+void raise(const Site& site, Violation* violation);
+
+// The stages of one check. A passing one touches no memory but the switches.
+class Check {
+ public:
+  Check(Site& site, ContractKind kind) : site_(site), runs_(is_on(kind)) {
+    if (!runs_) return;
+    counts_ = __atomic_load_n(&under_test, __ATOMIC_RELAXED);
+    if (counts_) [[unlikely]]
+      count_check(site);
+    in_condition = true;
+  }
+
+  explicit operator bool() const { return runs_; }
+
+  template <class Condition>
+  [[gnu::always_inline]] void judge(const Condition& condition) {
+    if constexpr (requires { observe_sides(condition.left, condition.right); }) {
+      if constexpr (Integer<std::remove_cv_t<decltype(condition.left)>> &&
+                    Integer<std::remove_cv_t<decltype(condition.right)>>) {
+        if (counts_) [[unlikely]]
+          observe_sides(condition.left, condition.right);
+      }
+    }
+    if (!static_cast<bool>(condition)) [[unlikely]]
+      violation_ = falsified(site_, explain(Condition(condition)));
+  }
+
+  void fail(const std::string& values) { violation_ = falsified(site_, values); }
+  void caught() { violation_ = threw(site_); }
+
+  void finish() {
+    in_condition = false;
+    if (violation_ != nullptr) [[unlikely]]
+      raise(site_, violation_);
+  }
+
+ private:
+  Site& site_;
+  Violation* violation_ = nullptr;
+  bool runs_;
+  bool counts_ = false;
+};
+
+// Evaluates something on behalf of a contract, with contracts suspended.
+class Suspension {
+ public:
+  Suspension() : outer_(in_condition) { in_condition = true; }
+  Suspension(const Suspension&) = delete;
+  ~Suspension() { in_condition = outer_; }
+
+ private:
+  bool outer_;
+};
+
+}  // namespace lawful::detail

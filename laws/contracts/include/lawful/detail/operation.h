@@ -1,0 +1,37 @@
+#pragma once
+
+#include "lawful/detail/shapes.h"
+
+// Declares `Op`, which stands for members named `member`.
+#define LAWFUL_OPERATION(Op, member)                                                               \
+  struct Op {                                                                                      \
+    static constexpr const char* lawful_name = #member;                                            \
+    struct Decoy {                                                                                 \
+      int member;                                                                                  \
+    };                                                                                             \
+    template <class LawfulT>                                                                       \
+    static constexpr bool is_unambiguous = requires { &LawfulT::member; };                         \
+    template <class LawfulT>                                                                       \
+    static constexpr bool has_type = requires { typename LawfulT::member; };                       \
+    template <class LawfulT>                                                                       \
+    static auto constant() -> decltype((LawfulT::member));                                         \
+    template <class LawfulT, class... Args>                                                        \
+    static auto call(LawfulT& object, Args&&... args)                                              \
+        -> decltype(object.member(static_cast<Args&&>(args)...)) {                                 \
+      return object.member(static_cast<Args&&>(args)...);                                          \
+    }                                                                                              \
+    template <class View, class Base>                                                              \
+    struct Forwarder : Base {                                                                      \
+      template <class... Args>                                                                     \
+      decltype(auto) member(Args&&... args) const {                                                \
+        return static_cast<const View&>(*this).template lawful_call<Op>(                           \
+            static_cast<Args&&>(args)...);                                                         \
+      }                                                                                            \
+    };                                                                                             \
+    template <class Type, class AskedFor>                                                          \
+    static constexpr void is_missing_from() {                                                      \
+      static_assert(::lawful::detail::never<Type>,                                                 \
+                    "The type lacks `" #member                                                     \
+                    "`, or it has the wrong signature; AskedFor is the interface that needs it."); \
+    }                                                                                              \
+  }

@@ -1,0 +1,225 @@
+// Laws whose only oracle is the contracts in the code.
+//
+//   lawful::probe<&isqrt>()
+//   lawful::object_law("an account keeps its invariants", accounts,
+//                      lawful::operation<&Account::deposit>(),
+//                      lawful::operation<&Account::withdraw>())
+//
+// None of them can pass while a kind of contract is switched off or compiled out.
+#pragma once
+
+#include <functional>
+
+#include "lawful/contracts.h"  // IWYU pragma: export
+#include "lawful/contracts/watch.h"
+#include "lawful/machine.h"  // IWYU pragma: export
+
+namespace lawful {
+namespace detail {
+
+template <auto F>
+constexpr const char* signature_of_function() {
+  return __PRETTY_FUNCTION__;
+}
+
+template <auto F>
+Subject subject_of() {
+  return {function_named_in(signature_of_function<F>())};
+}
+
+// What a watched call came to. It may have run on another thread than the case.
+struct Watched {
+  bool refused = false;
+  std::uint64_t checks = 0;
+  unsigned compiled_kinds = all_kinds;
+  std::exception_ptr thrown{};
+};
+
+Watched watch_call(const Subject& subject, Watch::Purpose purpose,
+                   FunctionRef<void()> call) noexcept;
+// On the case's thread: counts the checks, and rethrows. False if the call was refused.
+bool settle(const Watched& watched);
+
+void discard_refused();
+void leave_preconditions();
+
+// Makes one call, with arguments from the source.
+using Sampler = std::function<void(Source&)>;
+struct Surveyed {
+  Subject subject;
+  Sampler call;
+};
+
+// Adds the coverage that proves contracts were checked, and aims the generators at the bounds in
+// the preconditions of `surveyed`.
+Law from_contracts(const Law& law, std::vector<Surveyed> surveyed);
+
+template <class F, class... Ts>
+Law law_of_call(Subject subject, Watch::Purpose purpose, F function, const Gen<Ts>&... gens) {
+  std::vector<Surveyed> surveyed;
+  if (purpose == Watch::Purpose::probe) {
+    surveyed.push_back({subject, [=](Source& source) {
+                          std::apply(
+                              [&](auto&&... args) {
+                                static_cast<void>(lend_or_give(function, std::move(args)...));
+                              },
+                              std::tuple<Ts...>{gens.generate(source)...});
+                        }});
+  }
+  const auto body = [=](Ts&... args) {
+    const auto call = [&] { static_cast<void>(lend_or_give(function, std::move(args)...)); };
+    if (!settle(watch_call(subject, purpose, call))) discard_refused();
+  };
+  return from_contracts(law(subject.function + " keeps its contract", gens..., body),
+                        std::move(surveyed));
+}
+
+// Calls `use` with the generators, or, if there are none, with those for the parameters of F.
+template <class F, class Use, class... Ts>
+auto with_gens(Use use, const Gen<Ts>&... gens) {
+  if constexpr (sizeof...(Ts) > 0) {
+    return use(gens...);
+  } else {
+    return [&]<class... Params>(Types<Params...>) {
+      return use(gen::any<Generated<Params>>()...);
+    }(Parameters<F>{});
+  }
+}
+
+template <auto F, class... Ts>
+Law law_of_function(Watch::Purpose purpose, const Gen<Ts>&... gens) {
+  return with_gens<decltype(F)>(
+      [&](const auto&... all) { return law_of_call(subject_of<F>(), purpose, F, all...); },
+      gens...);
+}
+
+template <unsigned Kinds, class Term, class F, class... Ts>
+Law law_of_checked(Watch::Purpose purpose, const Checked<Kinds, Term, F>& checked,
+                   const Gen<Ts>&... gens) {
+  // Whatever the function itself calls is a callee, even if it has the same contract.
+  const auto inner = [function = checked.function](auto&&... args) mutable
+      -> decltype(checked.function(static_cast<decltype(args)>(args)...)) {
+    leave_preconditions();
+    return function(static_cast<decltype(args)>(args)...);
+  };
+  const Checked<Kinds, Term, std::remove_const_t<decltype(inner)>> watched{checked.name,
+                                                                           checked.term, inner};
+  return with_gens<F>(
+      [&](const auto&... all) {
+        return law_of_call({checked.name, true}, purpose, watched, all...);
+      },
+      gens...);
+}
+
+template <auto F, class... Ts>
+struct Operation {
+  std::tuple<Gen<Ts>...> gens;
+};
+
+// Calls the object where it is.
+template <class T>
+struct Direct {
+  void call(const std::function<void(T&)>& use) { use(object); }
+  T object;
+};
+
+template <class T, class Call>
+void with_oracle(T& object, const Call& call) {
+  if constexpr (requires { object.transitions(object); }) {
+    const T before = (Suspension(), object);
+    call();
+    object.transitions(before);
+  } else {
+    call();
+  }
+  if constexpr (requires { object.invariants(); }) object.invariants();
+}
+
+template <class T, auto F, class... Ts>
+auto command_for(const Operation<F, Ts...>& operation) {
+  const Subject subject = subject_of<F>();
+  const auto run = [subject](auto& holder, Ts&... args) {
+    Watched watched;
+    holder.call([&](T& object) {
+      watched = watch_call(subject, Watch::Purpose::probe, [&] {
+        with_oracle(object, [&] { static_cast<void>(std::invoke(F, object, args...)); });
+      });
+    });
+    return Happened{settle(watched)};
+  };
+  const auto named = command(subject.function.substr(subject.function.rfind(':') + 1));
+  return std::apply([&](const auto&... gens) { return named.given(gens...).run(run); },
+                    operation.gens);
+}
+
+template <class T, auto F, class... Ts>
+Surveyed survey_for(const Gen<T>& initial, const Operation<F, Ts...>& operation) {
+  return {subject_of<F>(), [=](Source& source) {
+            T object = (Suspension(), initial.generate(source));
+            auto args = std::apply(
+                [&](const auto&... gens) { return std::tuple<Ts...>{gens.generate(source)...}; },
+                operation.gens);
+            std::apply([&](auto&... all) { static_cast<void>(std::invoke(F, object, all...)); },
+                       args);
+          }};
+}
+
+}  // namespace detail
+
+// Calls F on generated arguments. Any violation falsifies it, a precondition's too, so the
+// generators must make valid ones. With none, they come from the parameter types.
+template <auto F, class... Ts>
+Law contract_law(const Gen<Ts>&... gens) {
+  return detail::law_of_function<F>(detail::Watch::Purpose::check, gens...);
+}
+
+template <unsigned Kinds, class Term, class F, class... Ts>
+Law contract_law(const Checked<Kinds, Term, F>& checked, const Gen<Ts>&... gens) {
+  return detail::law_of_checked(detail::Watch::Purpose::check, checked, gens...);
+}
+
+// As contract_law, but it discards arguments that F's own preconditions refuse, and aims at the
+// bounds that they declare. A callee's precondition is still a bug.
+template <auto F, class... Ts>
+Law probe(const Gen<Ts>&... gens) {
+  return detail::law_of_function<F>(detail::Watch::Purpose::probe, gens...);
+}
+
+template <unsigned Kinds, class Term, class F, class... Ts>
+Law probe(const Checked<Kinds, Term, F>& checked, const Gen<Ts>&... gens) {
+  return detail::law_of_checked(detail::Watch::Purpose::probe, checked, gens...);
+}
+
+// A member function for `object_law`, with generators for its arguments.
+template <auto F, class... Ts>
+  requires std::is_member_function_pointer_v<decltype(F)>
+auto operation(const Gen<Ts>&... gens) {
+  return detail::with_gens<decltype(F)>(
+      []<class... Us>(const Gen<Us>&... all) { return detail::Operation<F, Us...>{{all...}}; },
+      gens...);
+}
+
+// Drives an object that lives elsewhere, on a thread of its own, say. `adapt` takes the initial
+// object, and returns something whose `call(f)` runs `f(object)` there and waits for it.
+template <class T, detail::Function<T> Adapt, class... Operations>
+Law object_law(std::string_view name, const Gen<T>& initial, Adapt adapt,
+               const Operations&... operations) {
+  const auto make = [=] {
+    T object = draw("initial", initial);
+    if constexpr (requires { object.invariants(); }) object.invariants();
+    return adapt(std::move(object));
+  };
+  return detail::from_contracts(
+      state_machine(name, detail::Absent{}, make, detail::command_for<T>(operations)...),
+      {detail::survey_for(initial, operations)...});
+}
+
+// Calls random sequences of operations, and leaves out those that their own preconditions refuse.
+template <class T, auto F, class... Ts, class... Operations>
+Law object_law(std::string_view name, const Gen<T>& initial,
+               const detail::Operation<F, Ts...>& first, const Operations&... rest) {
+  return object_law(
+      name, initial, [](T object) { return detail::Direct<T>{std::move(object)}; }, first, rest...);
+}
+
+}  // namespace lawful

@@ -1,0 +1,305 @@
+// Commands with their types erased, and the two ways to run them.
+#pragma once
+
+#include <functional>
+#include <memory>
+#include <optional>
+#include <vector>
+
+#include "lawful/body.h"
+#include "lawful/command.h"
+#include "lawful/law.h"
+
+namespace lawful::detail {
+
+// What an action returns to say that its step did not happen.
+struct Happened {
+  bool value;
+};
+
+// A step with its arguments, made ahead of the run.
+class PlannedStep {
+ public:
+  virtual ~PlannedStep() = default;
+  virtual bool admitted(const void* model) const = 0;
+  virtual void run(void* system) = 0;
+  virtual bool fits(const void* model) const = 0;
+  virtual void update(void* model) const = 0;
+  virtual std::string text() const = 0;
+};
+
+class Stepper;
+
+class AnyCommand {
+ public:
+  explicit AnyCommand(std::string name);
+  virtual ~AnyCommand();
+
+  // False if its precondition refuses it.
+  virtual bool step(Stepper& stepper, void* model, void* system) const = 0;
+  virtual std::unique_ptr<PlannedStep> plan(Drawing& drawing, const void* model) const = 0;
+
+  const std::string name;
+};
+
+using CommandList = std::vector<std::shared_ptr<const AnyCommand>>;
+
+// Keeps the text of a sequential run.
+class Stepper {
+ public:
+  Stepper(Drawing& drawing, const Showable* model) : drawing(drawing), model_(model) {}
+
+  void begin(const std::string& call);
+  void returned(Showable result);
+  void withdraw();
+  static void fail_postcondition(const std::string& command);
+
+  Drawing& drawing;
+  std::size_t number = 1;
+
+ private:
+  const Showable* model_;
+  std::optional<std::size_t> note_;
+  std::size_t line_ = 0;
+};
+
+std::string call_text(const std::string& command, std::initializer_list<Showable> arguments);
+
+void run_steps(const CommandList& commands, void* model, const Showable* shown_model, void* system);
+
+// What a parallel run needs to know of its types.
+struct ParallelSetting {
+  const void* initial_model;
+  std::shared_ptr<void> (*copy_model)(const void*);
+  Showable (*show_model)(const void*);
+  FunctionRef<void(FunctionRef<void(void*)>)> with_system;
+};
+
+void run_in_parallel(const CommandList& commands, const ParallelSetting& setting);
+
+Law with_commands(const Law& law, const CommandList& commands);
+
+template <class Model, class G>
+decltype(auto) gen_for(const G& given, const Model& model) {
+  if constexpr (is_gen<G>) {
+    return (given);
+  } else {
+    return given(model);
+  }
+}
+
+template <class Model, class System, bool Parallel, class C>
+class CommandOf;
+
+template <class Model, class System, bool Parallel, class... Gs, class When, class Run, class Check,
+          class Update>
+class CommandOf<Model, System, Parallel, Command<std::tuple<Gs...>, When, Run, Check, Update>> final
+    : public AnyCommand {
+  template <class G>
+  using Argument = typename std::remove_cvref_t<decltype(gen_for(
+      std::declval<const G&>(), std::declval<const Model&>()))>::value_type;
+  using Arguments = std::tuple<Argument<Gs>...>;
+  static_assert(Function<Run, System&, Argument<Gs>&...>,
+                "A command needs .run(f), where f takes the system and then one value for each "
+                "generator in .given(...).");
+  using Result = ResultOf<Run, System&, Argument<Gs>&...>;
+
+  static constexpr bool has_result = !OneOf<Result, void, Happened>;
+  static constexpr bool asks_early = Function<When, const Model&>;
+  static constexpr bool updates_blind =
+      std::is_same_v<Update, Absent> || Function<Update, Model&, const Argument<Gs>&...>;
+
+ public:
+  explicit CommandOf(Command<std::tuple<Gs...>, When, Run, Check, Update> parts)
+      : AnyCommand(parts.name), parts_(std::move(parts)) {}
+
+  bool step(Stepper& stepper, void* erased_model, void* system) const override {
+    Model& model = *static_cast<Model*>(erased_model);
+    if (!enabled(model)) return false;
+    Arguments arguments = generate(stepper.drawing, model);
+    return std::apply(
+        [&](auto&... args) { return take(stepper, model, *static_cast<System*>(system), args...); },
+        arguments);
+  }
+
+  std::unique_ptr<PlannedStep> plan(Drawing& drawing, const void* erased_model) const override {
+    if constexpr (Parallel) {
+      static_assert(updates_blind,
+                    "A parallel machine plans its steps ahead, so an update cannot take a result.");
+      const Model& model = *static_cast<const Model*>(erased_model);
+      if (enabled(model)) return std::make_unique<Planned>(*this, generate(drawing, model));
+    }
+    return nullptr;
+  }
+
+ private:
+  class Planned final : public PlannedStep {
+   public:
+    Planned(const CommandOf& command, Arguments arguments)
+        : command_(command), arguments_(std::move(arguments)) {}
+
+    bool admitted(const void* erased) const override {
+      const Model& model = *static_cast<const Model*>(erased);
+      return command_.enabled(model) &&
+             std::apply([&](const auto&... args) { return command_.admits(model, args...); },
+                        arguments_);
+    }
+    void run(void* system) override {
+      result_.reset();
+      Arguments copies = arguments_;
+      const auto act = [&](auto&... args) {
+        return command_.parts_.action(*static_cast<System*>(system), args...);
+      };
+      if constexpr (has_result) {
+        result_.emplace(std::apply(act, copies));
+      } else {
+        std::apply(act, copies);
+      }
+    }
+    bool fits(const void* model) const override {
+      const auto holds = [&](const auto&... all) {
+        static_assert(
+            std::is_same_v<Check, Absent> ||
+                requires { !command_.parts_.postcondition(std::declval<const Model&>(), all...); },
+            "A parallel machine tries each check on many interleavings, so it must return bool and "
+            "not assert.");
+        return command_.holds(*static_cast<const Model*>(model), all...);
+      };
+      return std::apply(
+          [&](const auto&... args) {
+            if constexpr (has_result) {
+              return result_ && holds(args..., *result_);
+            } else {
+              return holds(args...);
+            }
+          },
+          arguments_);
+    }
+    void update([[maybe_unused]] void* model) const override {
+      if constexpr (!std::is_same_v<Update, Absent>) {
+        std::apply(
+            [&](const auto&... args) {
+              command_.parts_.transition(*static_cast<Model*>(model), args...);
+            },
+            arguments_);
+      }
+    }
+    std::string text() const override {
+      const std::string call = std::apply(
+          [&](const auto&... args) { return call_text(command_.name, {args...}); }, arguments_);
+      return result_ ? call + "  // " + show(*result_) : call;
+    }
+
+   private:
+    const CommandOf& command_;
+    Arguments arguments_;
+    std::optional<std::conditional_t<has_result, Result, bool>> result_;
+  };
+
+  Arguments generate([[maybe_unused]] Drawing& drawing, [[maybe_unused]] const Model& model) const {
+    return std::apply(
+        [&](const auto&... given) { return Arguments{drawing.generate(gen_for(given, model))...}; },
+        parts_.arguments);
+  }
+
+  bool enabled([[maybe_unused]] const Model& model) const {
+    if constexpr (asks_early) return parts_.precondition(model);
+    return true;
+  }
+
+  bool admits([[maybe_unused]] const Model& model, [[maybe_unused]] const auto&... args) const {
+    if constexpr (!asks_early && !std::is_same_v<When, Absent>)
+      return parts_.precondition(model, args...);
+    return true;
+  }
+
+  bool holds([[maybe_unused]] const Model& model, [[maybe_unused]] const auto&... all) const {
+    if constexpr (std::is_same_v<Check, Absent>) {
+      return true;
+    } else if constexpr (!Function<Check, const Model&, decltype(all)...>) {
+      static_assert(
+          never<Check>,
+          "A command's check takes the model, the arguments, and then the result if there is one.");
+    } else if constexpr (std::is_void_v<decltype(parts_.postcondition(model, all...))>) {
+      parts_.postcondition(model, all...);
+      return true;
+    } else {
+      return parts_.postcondition(model, all...);
+    }
+  }
+
+  template <class... Args>
+  bool take(Stepper& stepper, Model& model, System& system, Args&... args) const {
+    if (!admits(model, args...)) return false;
+    if (stepper.drawing.shows()) stepper.begin(call_text(name, {args...}));
+    if constexpr (has_result) {
+      Result result = parts_.action(system, args...);
+      if (stepper.drawing.shows()) stepper.returned(result);
+      if (!case_is_clean()) return true;
+      if (!holds(model, args..., result)) Stepper::fail_postcondition(name);
+      if constexpr (!updates_blind) {
+        if constexpr (Function<Update, Model&, Args&..., Result>) {
+          parts_.transition(model, args..., std::move(result));
+        } else {
+          parts_.transition(model, args..., Ref<Result>{std::move(result), stepper.number});
+        }
+      }
+    } else {
+      static_assert(updates_blind,
+                    "A command's update takes the model, the arguments, and then the result if "
+                    "there is one.");
+      if constexpr (std::is_void_v<Result>) {
+        parts_.action(system, args...);
+      } else if (!parts_.action(system, args...).value) {
+        stepper.withdraw();
+        return false;
+      }
+      if (!case_is_clean()) return true;
+      if (!holds(model, args...)) Stepper::fail_postcondition(name);
+    }
+    if constexpr (updates_blind && !std::is_same_v<Update, Absent>)
+      parts_.transition(model, args...);
+    return true;
+  }
+
+  Command<std::tuple<Gs...>, When, Run, Check, Update> parts_;
+};
+
+template <class Make, class Model>
+decltype(auto) make_system(const Make& make, [[maybe_unused]] Model& model) {
+  if constexpr (Function<Make>) {
+    return make();
+  } else {
+    return make(model);
+  }
+}
+
+template <class Make, class Model>
+using SystemOf =
+    std::remove_cvref_t<decltype(make_system(std::declval<const Make&>(), std::declval<Model&>()))>;
+
+// The commands and teardowns of one machine.
+template <class Model, class System, bool Parallel>
+struct Parts {
+  template <class... Ts>
+  void add(const Command<Ts...>& command) {
+    commands.push_back(
+        std::make_shared<CommandOf<Model, System, Parallel, Command<Ts...>>>(command));
+  }
+  template <class F>
+  void add(const Teardown<F>& teardown) {
+    teardowns.emplace_back(teardown.function);
+  }
+  void add(Absent /*part*/) {}
+
+  // The first fault is on record before any teardown runs.
+  void use(System& system, FunctionRef<void()> steps) const {
+    run_part(steps);
+    for (const auto& teardown : teardowns) run_part([&] { teardown(system); });
+  }
+
+  CommandList commands;
+  std::vector<std::function<void(System&)>> teardowns;
+};
+
+}  // namespace lawful::detail

@@ -31,7 +31,7 @@ Score score(const Problem& problem) {
     total.smallest += attempt.smallest ? 1 : 0;
     total.evaluations += static_cast<double>(attempt.evaluations);
     if (shows_misses && !attempt.smallest && !problem.name.empty()) {
-      std::printf("  seed %lu: %.200s\n", seed, attempt.result.final_case.text().c_str());
+      std::printf("  seed %lu: %.900s\n", seed, attempt.result.final_case.text().c_str());
     }
   }
   total.evaluations /= std::max(total.found, 1.0);

@@ -297,7 +297,10 @@ std::string Case::text() const {
     // A value with no name is a statement, such as a state machine's step.
     const bool statement = value.name.empty();
     absl::StrAppend(&text,
-                    text.empty() ? "" : !statement ? ", " : text.ends_with(';') ? " " : "; ",
+                    text.empty()          ? ""
+                    : !statement          ? ", "
+                    : text.ends_with(';') ? " "
+                                          : "; ",
                     value.name, statement ? "" : " = ",
                     statement ? value.text.substr(0, value.text.rfind("  // ")) : value.text);
   }

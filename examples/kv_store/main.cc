@@ -8,7 +8,9 @@ namespace {
 class MapStore : public Store {
  public:
   void put(const std::string& key, int value) override { entries_[key] = value; }
-  std::optional<int> get(const std::string& key) override { return entries_.contains(key) ? std::optional(entries_[key]) : std::nullopt; }
+  std::optional<int> get(const std::string& key) override {
+    return entries_.contains(key) ? std::optional(entries_[key]) : std::nullopt;
+  }
   void erase(const std::string& key) override { entries_.erase(key); }
   void reset() override { entries_.clear(); }
 
@@ -25,6 +27,7 @@ class StickyStore final : public MapStore {
 
 int main(int argc, char** argv) {
   return lawful::run(argc, argv,
-                     {store_laws(std::make_unique<MapStore>).named("map"), store_laws(open_sqlite_store).named("SQLite"),
+                     {store_laws(std::make_unique<MapStore>).named("map"),
+                      store_laws(open_sqlite_store).named("SQLite"),
                       store_laws(std::make_unique<StickyStore>).named("sticky")});
 }

@@ -31,7 +31,8 @@ inline lawful::Suite store_laws(const std::function<std::unique_ptr<Store>()>& o
                        .given(keys)
                        .run([](System& store, Key key) { return store->get(key); })
                        .check([](const Model& model, Key key, std::optional<int> found) {
-                         LAWFUL_ASSERT(found == (model.contains(key) ? std::optional(model.at(key)) : std::nullopt));
+                         LAWFUL_ASSERT(found == (model.contains(key) ? std::optional(model.at(key))
+                                                                     : std::nullopt));
                        });
   const auto put = lawful::command("put")
                        .given(keys, gen::any<int>())
@@ -41,7 +42,11 @@ inline lawful::Suite store_laws(const std::function<std::unique_ptr<Store>()>& o
                          .given(keys)
                          .run([](System& store, Key key) { store->erase(key); })
                          .update([](Model& model, Key key) { model.erase(key); });
-  const auto reset = lawful::command("reset").run([](System& store) { store->reset(); }).update([](Model& model) { model.clear(); });
+  const auto reset =
+      lawful::command("reset").run([](System& store) { store->reset(); }).update([](Model& model) {
+        model.clear();
+      });
 
-  return {"store", {lawful::state_machine("behaves as a map", Model(), open, get, put, erase, reset)}};
+  return {"store",
+          {lawful::state_machine("behaves as a map", Model(), open, get, put, erase, reset)}};
 }

@@ -16,7 +16,8 @@ cpp_int from_limbs(bool negative, const std::vector<std::uint64_t>& limbs) {
 }  // namespace
 
 lawful::Suite big_integer_laws() {
-  const auto numbers = gen::build(from_limbs, gen::any<bool>(), gen::any<std::vector<std::uint64_t>>());
+  const auto numbers =
+      gen::build(from_limbs, gen::any<bool>(), gen::any<std::vector<std::uint64_t>>());
   const auto increments = [](cpp_int x) {
     const cpp_int next = x + 1;
     LAWFUL_ASSERT(++x == next);
@@ -24,5 +25,6 @@ lawful::Suite big_integer_laws() {
   const auto subtracts = [](const cpp_int& x, const cpp_int& y) { return x + y - y == x; };
   return {"cpp_int",
           {lawful::law("++ adds one", numbers.named("x"), increments),
-           lawful::law("subtraction undoes addition", numbers.named("x"), numbers.named("y"), subtracts)}};
+           lawful::law("subtraction undoes addition", numbers.named("x"), numbers.named("y"),
+                       subtracts)}};
 }

@@ -13,10 +13,15 @@ lawful::Suite format_laws() {
     LAWFUL_ASSERT(std::strtoll(text.c_str(), nullptr, 10) == number);
   };
   return {"fmt",
-          {lawful::law("padding keeps the number", gen::any<int>().named("number"), gen::element({"", "<", ">", "^"}).named("alignment"),
-                       gen::any<bool>().named("zero"), gen::integer<int>(1, 100).named("width"), padding),
-           lawful::round_trip("a double reads back exactly", gen::finite<double>(), [](double x) { return fmt::format("{}", x); },
-                              [](const std::string& text) { return std::strtod(text.c_str(), nullptr); }),
-           lawful::agrees("an integer prints as to_string has it", [](long x) { return fmt::format("{}", x); },
-                          [](long x) { return std::to_string(x); })}};
+          {lawful::law("padding keeps the number", gen::any<int>().named("number"),
+                       gen::element({"", "<", ">", "^"}).named("alignment"),
+                       gen::any<bool>().named("zero"), gen::integer<int>(1, 100).named("width"),
+                       padding),
+           lawful::round_trip(
+               "a double reads back exactly", gen::finite<double>(),
+               [](double x) { return fmt::format("{}", x); },
+               [](const std::string& text) { return std::strtod(text.c_str(), nullptr); }),
+           lawful::agrees(
+               "an integer prints as to_string has it", [](long x) { return fmt::format("{}", x); },
+               [](long x) { return std::to_string(x); })}};
 }

@@ -5,4 +5,6 @@ lawful::Suite json_laws();
 lawful::Suite format_laws();
 lawful::Suite big_integer_laws();
 
-int main(int argc, char** argv) { return lawful::run(argc, argv, {json_laws(), format_laws(), big_integer_laws()}); }
+int main(int argc, char** argv) {
+  return lawful::run(argc, argv, {json_laws(), format_laws(), big_integer_laws()});
+}

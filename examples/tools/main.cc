@@ -27,7 +27,8 @@ class Document {
 };
 
 bool dispatch(Document& document, const std::string& tool) {
-  const std::map<std::string, std::function<std::string(Document&)>> tools{{"validate", &Document::validate}, {"save", &Document::save}};
+  const std::map<std::string, std::function<std::string(Document&)>> tools{
+      {"validate", &Document::validate}, {"save", &Document::save}};
   auto result = lawful::attempt(tools.at(tool), document);
   std::cout << tool << ": " << (result ? result.value() : result.message()) << '\n';
   return static_cast<bool>(result);

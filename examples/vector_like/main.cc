@@ -57,7 +57,9 @@ class ReadDepth {
 
 struct Reversing : StdVector {
   using StdVector::StdVector;
-  Reversing slice(const Indices& indices) const { return Reversing(StdVector::slice({indices.rbegin(), indices.rend()}).values()); }
+  Reversing slice(const Indices& indices) const {
+    return Reversing(StdVector::slice({indices.rbegin(), indices.rend()}).values());
+  }
 };
 
 static_assert(lawful::implements<Reversing, VectorLike>);
@@ -66,5 +68,7 @@ static_assert(lawful::implements<Reversing, VectorLike>);
 
 int main(int argc, char** argv) {
   using lawful::conformance;
-  return lawful::run(argc, argv, {conformance<StdVector, VectorLike>(), conformance<ReadDepth, VectorLike>(), conformance<Reversing, VectorLike>()});
+  return lawful::run(argc, argv,
+                     {conformance<StdVector, VectorLike>(), conformance<ReadDepth, VectorLike>(),
+                      conformance<Reversing, VectorLike>()});
 }

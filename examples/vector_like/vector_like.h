@@ -14,7 +14,8 @@ LAWFUL_OPERATION(Length, length);
 LAWFUL_OPERATION(GetValues, values);
 LAWFUL_OPERATION(Slice, slice);
 
-struct VectorLike : lawful::Interface<lawful::Needs<Length, std::size_t() const>, lawful::Needs<GetValues, Values() const>,
+struct VectorLike : lawful::Interface<lawful::Needs<Length, std::size_t() const>,
+                                      lawful::Needs<GetValues, Values() const>,
                                       lawful::Needs<Slice, lawful::Self(const Indices&) const>> {
   // T is built from its values.
   template <class T>
@@ -31,11 +32,15 @@ struct VectorLike : lawful::Interface<lawful::Needs<Length, std::size_t() const>
       LAWFUL_ASSERT(T(values).slice(indices).length() == indices.size());
     };
     const auto of_slices = [](const lawful::Law& law) {
-      return law.with(lawful::cover("empty", 0.02), lawful::cover("repeated", 0.1), lawful::cover("reordered", 0.1));
+      return law.with(lawful::cover("empty", 0.02), lawful::cover("repeated", 0.1),
+                      lawful::cover("reordered", 0.1));
     };
     return {"VectorLike",
-            {lawful::law("values match the input", input, [](const Values& values) { LAWFUL_ASSERT(T(values).values() == values); }),
-             lawful::law("length matches the input", input, [](const Values& values) { LAWFUL_ASSERT(T(values).length() == values.size()); }),
+            {lawful::law("values match the input", input,
+                         [](const Values& values) { LAWFUL_ASSERT(T(values).values() == values); }),
+             lawful::law(
+                 "length matches the input", input,
+                 [](const Values& values) { LAWFUL_ASSERT(T(values).length() == values.size()); }),
              of_slices(lawful::law("a slice has the chosen values", input, slice_values)),
              of_slices(lawful::law("a slice has the chosen length", input, slice_length))}};
   }
@@ -43,7 +48,10 @@ struct VectorLike : lawful::Interface<lawful::Needs<Length, std::size_t() const>
  private:
   static Indices draw_indices(const Values& values) {
     namespace gen = lawful::gen;
-    Indices indices = values.empty() ? Indices{} : lawful::draw("indices", gen::vector(gen::integer<std::size_t>(0, values.size() - 1)));
+    Indices indices =
+        values.empty()
+            ? Indices{}
+            : lawful::draw("indices", gen::vector(gen::integer<std::size_t>(0, values.size() - 1)));
     lawful::label("empty", indices.empty());
     lawful::label("repeated", std::set(indices.begin(), indices.end()).size() < indices.size());
     lawful::label("reordered", !std::ranges::is_sorted(indices));

@@ -51,8 +51,10 @@ void fill_characters(IntegerPicker& picker, Values values) {
 }
 
 void fill_numbers(IntegerPicker& shared, Values values) {
-  IntegerPicker picker = shared;
-  const Style style = picker.style;
+  // Copies that nothing else can point to stay in registers for the length of a loop.
+  const Bounds bounds = shared.bounds;
+  const Style style = shared.style;
+  IntegerPicker picker{shared.random, bounds, style, shared.history, shared.pool, shared.last};
   const bool index = picker.bounds.role == Role::index;
   // Within one sequence, an earlier value is one of its own.
   const bool repeats = style.usual == Mode::earlier || style.rare == Mode::earlier;
@@ -156,10 +158,9 @@ CharacterPicker::CharacterPicker(unsigned which, std::uint64_t style_bits, const
 
 std::uint64_t pick_integer(IntegerPicker& picker) {
   const Style& style = picker.style;
-  const bool rare = style.rare_odds > 0 && picker.random.next() >> 56U < style.rare_odds;
-  if (picker.bounds.role == Role::plain) [[likely]]
-    return picker.pick(rare ? style.rare : style.usual);
+  if (picker.bounds.role == Role::plain) return picker.pick(picker.next_mode());
   if (is_character(picker.bounds)) {
+    const bool rare = picker.random.next() >> 56U < style.rare_odds;
     return CharacterPicker(rare ? style.rare_characters() : style.usual_characters(), style.bits,
                            picker.bounds)
         .pick(picker.random);

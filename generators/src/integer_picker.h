@@ -24,11 +24,10 @@ inline constexpr auto modes = [] {
                         falling,   mixed,   mixed,   mixed});
 }();
 
-// Small enough to live in registers for the length of a loop.
 struct IntegerPicker {
   Random random;
-  Bounds bounds;
-  Style style;
+  const Bounds& bounds;
+  const Style& style;
   std::span<const std::uint64_t> history;
   const Pool* pool;
   std::uint64_t last;
@@ -53,7 +52,12 @@ struct IntegerPicker {
     }
   }
 
-  std::uint64_t pick(Mode mode) {
+  Mode next_mode() {
+    const std::array both{style.usual, style.rare};
+    return both[random.next() >> 56U < style.rare_odds ? 1 : 0];
+  }
+
+  [[gnu::always_inline]] std::uint64_t pick(Mode mode) {
     return with(mode, [](auto next) { return next(); });
   }
 
@@ -143,7 +147,10 @@ struct IntegerPicker {
     const std::array places{history.size() - 1, scaled(bits, history.size()),
                             scaled(bits, history.size()),
                             std::min<std::size_t>(history.size() - 1, bits >> 2U & 1U)};
-    const std::uint64_t value = history[places[bits & 3U]];
+    std::size_t place = places[bits & 3U];
+    // Flags and branches stand between the keys.
+    for (int back = 0; back < 2 && history[place] <= 2 && place > 1; ++back) --place;
+    const std::uint64_t value = history[place];
     if (!bounds.contains(value)) return uniform();
     static constexpr std::array<std::int8_t, 8> by{0, 0, 0, 0, 0, 1, -1, 0};
     const std::uint64_t which = bits >> 3U & 7U;

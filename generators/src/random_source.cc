@@ -11,7 +11,7 @@ namespace lawful::detail {
 namespace {
 
 constexpr std::uint64_t first_small_cases = 3;
-constexpr std::uint64_t cases_to_full_size = 50;
+constexpr std::uint64_t cases_to_full_size = 25;
 
 }  // namespace
 
@@ -55,6 +55,8 @@ void RandomSource::restyle(std::uint64_t bits) {
   style_.usual = modes[style_.field(0, 5)];
   style_.rare = modes[style_.field(5, 5)];
   style_.rare_odds = odds[style_.field(10, 3)];
+  static constexpr std::array<std::uint16_t, 8> few{2, 2, 16, 16, 256, 256, 256, 256};
+  style_.few = few[style_.field(45, 3)];
   style_.sign = signs[style_.field(13, 3)];
   style_.span =
       static_cast<std::uint8_t>(std::min<unsigned>(spans[style_.field(16, 3)], case_size_ + 1));
@@ -87,13 +89,19 @@ std::uint64_t RandomSource::choose_integer(const Bounds& bounds) {
     const std::uint64_t value = echo() + (slips ? 2 * random_.below(2) - 1 : 0);
     if (bounds.contains(value) && (!slips || random_.one_in(2))) return logged(value);
   }
-  // A few options, as in a bool or a die, are equally likely in most cases.
-  constexpr std::uint64_t few = 16;
-  if (bounds.max - bounds.min < (style_.swarms() ? 2 : few)) {
-    return logged(bounds.min + random_.below(bounds.max - bounds.min + 1));
-  }
+  // A few options, as in a bool, a die or a percentage, are equally likely in many cases.
+  const std::uint64_t width = bounds.max - bounds.min;
+  if (width < style_.few || bounds.role == Role::index)
+    return logged(bounds.min + random_.below(width + 1));
   IntegerPicker picker{random_, bounds, style_, history(logged_), pool_, last_integer_};
-  last_integer_ = pick_integer(picker);
+  // After a container, a number is often one of its members.
+  const bool follows =
+      room_ == case_size_ && picker.history.size() > 3 && picker.random.next() >> 61U < 3;
+  if (bounds.role == Role::plain) [[likely]] {
+    last_integer_ = picker.pick(follows ? Mode::earlier : picker.next_mode());
+  } else {
+    last_integer_ = follows ? picker.pick(Mode::earlier) : pick_integer(picker);
+  }
   random_ = picker.random;
   return logged(last_integer_);
 }
@@ -222,6 +230,21 @@ std::span<const std::uint64_t> RandomSource::choose_integers(const Bounds& bound
   random_ = picker.random;
   if (length > 0) sequence_ = {nullptr, start + 1, logged_};
   return values;
+}
+
+// In order, which lets a tree take each at its end.
+std::size_t RandomSource::choose_keys(const Bounds& bounds, Lengths lengths, Plan& plan) {
+  const std::size_t drawn = choose_integers(bounds, lengths).size();
+  const std::size_t start = logged_ - drawn;
+  const std::span keys(log_.get() + start, drawn);
+  const auto offset = [&](std::uint64_t key) { return key - bounds.min; };
+  if (!std::ranges::is_sorted(keys, {}, offset)) std::ranges::sort(keys, {}, offset);
+  const std::size_t count = drawn - std::ranges::unique(keys).size();
+  log_[start - 1] = count;
+  logged_ = start + count;
+  sequence_.end = std::min(sequence_.end, logged_);
+  plan = {start, count};
+  return std::max(count, lengths.min);
 }
 
 std::size_t RandomSource::choose_branch(Alternatives alternatives) {

@@ -32,9 +32,7 @@ std::size_t Source::write(shrink::Node node) {
   return record_->size() - 1;
 }
 
-std::uint64_t Source::integer(const detail::Bounds& bounds) {
-  if (record_ == nullptr) return choose_integer(bounds);
-  const std::uint64_t value = choose_integer(bounds);
+std::uint64_t Source::record_integer(const detail::Bounds& bounds, std::uint64_t value) {
   write({value, bounds.min, bounds.max, bounds.origin, 1, Kind::integer, bounds.role});
   return value;
 }
@@ -55,9 +53,7 @@ std::span<const std::uint64_t> Source::integers(const detail::Bounds& bounds,
   const std::span<const std::uint64_t> values = choose_integers(bounds, lengths);
   write({values.size(), lengths.min, lengths.max, lengths.min,
          static_cast<std::uint32_t>(values.size() + 1), Kind::sequence});
-  for (const std::uint64_t value : values) {
-    write({value, bounds.min, bounds.max, bounds.origin, 1, Kind::integer, bounds.role});
-  }
+  for (const std::uint64_t value : values) record_integer(bounds, value);
   return values;
 }
 
@@ -108,8 +104,10 @@ void Source::close(std::size_t at) {
   shrink::close(*record_, at);
 }
 
-Source::Sequence::Sequence(Source& source, detail::Lengths lengths)
-    : Node(source), length(source.choose_length(lengths)), outer_room_(source.room_) {
+Source::Sequence::Sequence(Source& source, detail::Lengths lengths, const detail::Bounds* keys)
+    : Node(source), outer_room_(source.room_) {
+  length =
+      keys == nullptr ? source.choose_length(lengths) : source.choose_keys(*keys, lengths, plan_);
   if (source.record_ != nullptr) {
     at_ = source.write({length, lengths.min, lengths.max, lengths.min, unclosed, Kind::sequence});
   }
@@ -121,8 +119,16 @@ Source::Sequence::Sequence(Source& source, detail::Lengths lengths)
 Source::Sequence::~Sequence() { source_.room_ = outer_room_; }
 
 Source::Attempts::Attempts(Source& source, detail::Lengths lengths, detail::Rejection shortfall,
-                           bool insistent)
-    : Sequence(source, lengths), shortfall_(shortfall), min_(lengths.min), insistent_(insistent) {}
+                           const detail::Bounds* keys)
+    : Sequence(source, lengths, keys), shortfall_(shortfall), min_(lengths.min), keys_(keys) {}
+
+Source::Attempts::Attempts(Source& source, detail::Lengths lengths)
+    : Sequence(source, lengths), min_(lengths.min), insistent_(true) {}
+
+std::uint64_t Source::Attempts::key() {
+  const std::uint64_t value = source_.planned(plan_.start + kept_);
+  return source_.record_ == nullptr ? value : source_.record_integer(*keys_, value);
+}
 
 Source::Attempts::~Attempts() {
   if (retried_) source_.end_retries();
@@ -143,6 +149,7 @@ void Source::Attempts::keep(bool kept) {
   }
   if (source_.record_ != nullptr) source_.record_->resize(nodes_);
   source_.take_back(position_);
+  plan_.count = 0;  // The container's idea of equal keys is wider than ours.
   const std::size_t patience = insistent_ ? 100 : 8;
   ++misses_;
   if (source_.replaying_ && length > min_) {

@@ -54,7 +54,7 @@ void run_steps(const CommandList& commands, void* model, const Showable* shown_m
   Source& source = drawing.source();
   Stepper stepper(drawing, shown_model);
   std::uint64_t labelled = 0;
-  for (Source::Attempts steps(source, {}, {}, true); running.is_clean() && steps.more();) {
+  for (Source::Attempts steps(source, {}); running.is_clean() && steps.more();) {
     bool taken = false;
     {
       const Source::Branch branch(source, {commands.size()});

@@ -118,7 +118,7 @@ class Program {
   Model plan(Steps& steps, std::size_t longest, const void* start) {
     Source& source = drawing_.source();
     Model model = setting_.copy_model(start);
-    for (Source::Attempts attempts(source, {0, longest}, {}, true); attempts.more();) {
+    for (Source::Attempts attempts(source, {0, longest}); attempts.more();) {
       bool valid = false;
       {
         const Source::Branch branch(source, {commands_.size()});

@@ -12,6 +12,10 @@ std::uint64_t lowered(const Node& node, std::uint64_t amount) {
   return value_at(node, {offset.distance - std::min(amount, offset.distance), offset.below});
 }
 
+std::uint64_t farthest(const Node& node) {
+  return value_at(node, {~std::uint64_t{0}, offset_of(node).below});
+}
+
 std::uint64_t wrapping_sum(const Node& node, std::uint64_t amount) {
   const std::uint64_t width = node.max - node.min;
   const bool whole_type = (width & (width + 1)) == 0 && std::popcount(width) % 8 == 0;

@@ -13,6 +13,11 @@ inline bool is_amount(const Node& node) {
   return node.kind == Kind::integer && node.role == Role::plain && node.min != node.max;
 }
 
+inline bool is_wide(const Node& node) { return is_amount(node) && node.max - node.min > 0xFFFF; }
+
+// Up to this distance from the origin, every simpler value is tried.
+inline constexpr std::uint64_t near = 12;
+
 // How many others each of `count` things is paired with: all, while that stays cheap.
 inline std::size_t partners(std::size_t count) {
   constexpr std::size_t pairs = 150;
@@ -21,6 +26,9 @@ inline std::size_t partners(std::size_t count) {
 
 // The value of `node`, `amount` nearer to its origin.
 std::uint64_t lowered(const Node& node, std::uint64_t amount);
+
+// The bound on the side of the origin where `node` is.
+std::uint64_t farthest(const Node& node);
 
 // The value of `node` plus `amount`, wrapped if its bounds are those of a C++ type. Any other sum
 // that is out of bounds is clamped on replay.

@@ -61,7 +61,8 @@ void carry(Shrinker& s, std::size_t parent, std::size_t index) {
 // {{1}, {2, 3}} -> {{1, 2, 3}}
 void join_sequences(Shrinker& s) {
   const auto joinable = [&](std::size_t at) {
-    return s[at].kind == Kind::sequence && s[at].frozen == 0 && s[s.parent(at)].kind == Kind::sequence;
+    return s[at].kind == Kind::sequence && s[at].frozen == 0 &&
+           s[s.parent(at)].kind == Kind::sequence;
   };
   for (std::size_t at = 1; s.has(at); ++at) {
     if (!joinable(at)) continue;
@@ -72,14 +73,17 @@ void join_sequences(Shrinker& s) {
       joined[0].value = 0;
       std::size_t count = 0;
       std::size_t end = at;
-      for (; end < end_of(s.best(), s.parent(at)) && count < most && count <= parent.value - parent.min &&
-             interchangeable(s[at], s[end]) && s[end].value <= s[at].max - joined[0].value; end = end_of(s.best(), end), ++count) {
+      for (; end < end_of(s.best(), s.parent(at)) && count < most &&
+             count <= parent.value - parent.min && interchangeable(s[at], s[end]) &&
+             s[end].value <= s[at].max - joined[0].value;
+           end = end_of(s.best(), end), ++count) {
         joined[0].value += s[end].value;
         std::ranges::copy(subtree(s.best(), end).subspan(1), std::back_inserter(joined));
       }
       if (count < 2) break;
       joined[0].size = static_cast<std::uint32_t>(joined.size());
-      if (!s.offer([&](Draft& draft) { draft.splice(s.parent(at), at, end, joined); })) most = count > 2 ? 2 : 0;
+      if (!s.offer([&](Draft& draft) { draft.splice(s.parent(at), at, end, joined); }))
+        most = count > 2 ? 2 : 0;
     }
   }
 }

@@ -37,8 +37,15 @@ std::uint64_t find_least(std::uint64_t current, FunctionRef<Reply(std::uint64_t)
     (fails(power(middle)) ? failing : passing) = middle;
   }
   std::uint64_t floor = power(passing);
+  unsigned passes = 0;
   for (std::uint64_t step = floor / 2; step > 0; step /= 2) {
-    if (!fails(floor + step)) floor += step;
+    // When probe after probe passes, the answer is often `current` itself, and one probe shows it.
+    constexpr unsigned telling = 3;
+    constexpr std::uint64_t long_way = 32;
+    if (passes == telling && step >= long_way && !fails(current - 1)) break;
+    const bool passed = !fails(floor + step);
+    floor += passed ? step : 0;
+    passes = passed ? passes + 1 : 0;
   }
   return current;
 }

@@ -168,6 +168,39 @@ bool has_changing_picks(Nodes nodes) {
   });
 }
 
+// Two numbers from a wide range are taken to need each other only if they are equal or opposite.
+bool could_cancel(const Node& a, const Node& b) {
+  return !is_wide(a) || !is_wide(b) || a.value == b.value || a.value + b.value == 0;
+}
+
+// Deletes an element, and adds its number to a neighbour. A hasty pass ends at the first refusal.
+void merge_elements(Shrinker& s, std::uint64_t least, bool hasty) {
+  for (std::size_t at = 1; s.has(at); ++at) {
+    if (!is_amount(s[at]) || s[at].value == 0 || offset_of(s[at]).distance + 1 < least) continue;
+    std::size_t element = at;
+    while (element != 0 && (s.parent(element) == 0 || !can_lose(s, s.parent(element), 1)))
+      element = s.parent(element);
+    if (element == 0) continue;
+    bool offered = false;
+    const bool merged = std::ranges::any_of(neighbours_like(s, at, element), [&](std::size_t heir) {
+      if (hasty && wrapping_sum(s[heir], s[at].value) - s[heir].min > s[heir].max - s[heir].min)
+        return false;
+      offered = true;
+      const auto leave = [&](std::uint64_t value) {
+        return s.offer([&](Draft& draft) {
+          draft.set(heir, value);
+          draft.erase(element);
+        });
+      };
+      // Failing a sum, the bound makes up for any product.
+      return leave(wrapping_sum(s[heir], s[at].value)) ||
+             (!hasty && !is_wide(s[heir]) && leave(farthest(s[heir])));
+    });
+    if (merged) at = element - 1;
+    if (hasty && offered && !merged) return;
+  }
+}
+
 }  // namespace
 
 // {3, 8, 5, 1} -> {8}
@@ -210,12 +243,17 @@ void delete_with_length(Shrinker& s) {
 
 // {4, 7, 7} with index 2 -> {7, 7} with index 1
 void delete_and_renumber(Shrinker& s) {
+  // Where some values are negative, those of their kind are not indices.
+  const auto negative = std::ranges::find_if(
+      s.best(), [](const Node& node) { return is_amount(node) && offset_of(node).below; });
+  const std::uint64_t signed_min = negative == s.best().end() ? 1 : negative->min;
   for (std::size_t at = 1; s.has(at); ++at) {
     if (!can_lose(s, at, 1)) continue;
     Runs runs(s, at);
     for (const bool inside_too : {true, false}) {
       const auto is_index = [&](std::size_t number) {
         return s[number].value <= runs.size() && s[number].role != Role::text &&
+               (s[number].min != signed_min || s[number].origin == signed_min) &&
                (inside_too || number < at || number >= end_of(s.best(), at));
       };
       if (runs.size() == 0 || std::ranges::none_of(s.numbers(), is_index)) break;
@@ -270,35 +308,20 @@ void delete_pairs(Shrinker& s) {
     if (repeats(i)) continue;
     std::size_t tries = partners(count);
     for (std::size_t j = i + 1; j < count && tries > 0; ++j) {
-      if (j > i + 1 && repeats(j)) continue;
+      if (j > i + 1 && (repeats(j) || !could_cancel(s[elements[i]], s[elements[j]]))) continue;
       if (erase_both(i, j)) return;
       --tries;
     }
-    if (2 * i + 1 < count && erase_both(i, count - 1 - i)) return;
+    const std::size_t mirror = count - 1 - i;
+    if (i < mirror && could_cancel(s[elements[i]], s[elements[mirror]]) && erase_both(i, mirror))
+      return;
   }
 }
 
 // {30, 50, 20} -> {80, 20}
-void delete_and_merge(Shrinker& s) {
-  for (std::size_t at = 1; s.has(at);) {
-    bool merged = false;
-    if (is_amount(s[at]) && s[at].value != 0) {
-      std::size_t element = at;
-      while (element != 0 && !(s.parent(element) != 0 && can_lose(s, s.parent(element), 1))) {
-        element = s.parent(element);
-      }
-      if (element != 0) {
-        for (const std::size_t heir : neighbours_like(s, at, element)) {
-          merged = static_cast<bool>(s.offer([&](Draft& draft) {
-            draft.set(heir, wrapping_sum(s[heir], s[at].value));
-            draft.erase(element);
-          }));
-          if (merged) break;
-        }
-      }
-    }
-    if (!merged) ++at;
-  }
-}
+void delete_and_merge(Shrinker& s) { merge_elements(s, 1, false); }
+
+// The same, before bisection spends its many probes on numbers whose sum is all that matters.
+void merge_large_elements(Shrinker& s) { merge_elements(s, near, true); }
 
 }  // namespace lawful::shrink

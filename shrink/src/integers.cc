@@ -1,4 +1,6 @@
 // Passes that bring integers nearer to their origins.
+#include <absl/container/btree_map.h>
+
 #include <algorithm>
 #include <bit>
 #include <numeric>
@@ -10,9 +12,6 @@
 
 namespace lawful::shrink {
 namespace {
-
-// Up to this distance from the origin, every simpler value is tried.
-constexpr std::uint64_t near = 12;
 
 bool is_lowerable(const Shrinker& s, std::size_t at) {
   return s.has(at) && s[at].kind == Kind::integer && s[at].value != s[at].origin;
@@ -31,6 +30,13 @@ void for_each_integer(Shrinker& s, FunctionRef<void(std::size_t)> visit) {
 Reply offer_at(Shrinker& s, std::size_t at, Offset offset) {
   if (!is_lowerable(s, at) || offset.distance > reach(s[at], offset.below)) return Reply::rejected;
   return s.offer([&](Draft& draft) { draft.set(at, value_at(s[at], offset)); });
+}
+
+Reply zero_run(Shrinker& s, std::size_t from, std::size_t to) {
+  return s.offer([&](Draft& draft) {
+    const Positions& numbers = s.numbers();
+    for (std::size_t i = from; i < to; ++i) draft.set(numbers[i], s[numbers[i]].origin);
+  });
 }
 
 std::uint64_t stride_key(const Node& node) { return fingerprint({&node, 1}); }
@@ -55,8 +61,18 @@ void bisect(Shrinker& s, std::size_t at) {
   }
 }
 
-// Lowers each cluster of two or more integers, where `joins` says whether a greater distance
-// from the origin belongs with the one before it.
+void lower_cluster(Shrinker& s, const Positions& cluster) {
+  if (cluster.size() < 2 || lower_together(s, cluster) > 0) return;
+  // Equal values can cross the origin only together.
+  if (!s.has(cluster.back()) || !offset_of(s[cluster[0]]).below) return;
+  s.offer([&](Draft& draft) {
+    for (const std::size_t at : cluster) draft.set(at, 2 * s[at].origin - s[at].value);
+  });
+}
+
+// Lowers each cluster of integers, where `joins` says whether a greater distance from the origin
+// belongs with the one before it. Those of unlike bounds may be in it by chance, so each kind is
+// then tried by itself.
 void lower_clusters(Shrinker& s, FunctionRef<bool(std::uint64_t, std::uint64_t)> joins) {
   std::vector<std::pair<std::uint64_t, std::size_t>> sorted;
   for (const std::size_t at : s.numbers()) {
@@ -68,15 +84,11 @@ void lower_clusters(Shrinker& s, FunctionRef<bool(std::uint64_t, std::uint64_t)>
   for (std::size_t i = 0; i < sorted.size() && s.best().size() == size; ++i) {
     cluster.push_back(sorted[i].second);
     if (i + 1 < sorted.size() && joins(sorted[i].first, sorted[i + 1].first)) continue;
-    if (cluster.size() > 1 && lower_together(s, cluster) == 0) {
-      // Equal values can cross the origin only together.
-      const auto below = [&](std::size_t at) { return s.has(at) && offset_of(s[at]).below; };
-      if (below(*std::ranges::min_element(cluster))) {
-        s.offer([&](Draft& draft) {
-          for (const std::size_t at : cluster) draft.set(at, 2 * s[at].origin - s[at].value);
-        });
-      }
-    }
+    std::ranges::sort(cluster);
+    absl::btree_map<std::uint64_t, Positions> kinds;
+    for (const std::size_t at : cluster) kinds[s[at].max].push_back(at);
+    if (kinds.size() > 1) lower_cluster(s, cluster);
+    for (const auto& [max, alike] : kinds) lower_cluster(s, alike);
     cluster.clear();
   }
 }
@@ -100,16 +112,15 @@ bool descend(Shrinker& s, std::size_t at, std::uint64_t stride) {
 
 }  // namespace
 
+// {3, 8, 5, 1} -> {0, 0, 0, 0}. Where only the shape matters, this makes many deletions alike.
+void zero_everything(Shrinker& s) {
+  if (s.numbers().size() > 1) zero_run(s, 0, s.numbers().size());
+}
+
 // {3, 8, 5, 1} -> {0, 8, 0, 0}
 void zero_numbers(Shrinker& s) {
   remove_runs([&] { return s.numbers().size(); }, 0,
-              [&](std::size_t from, std::size_t to) {
-                return s.offer([&](Draft& draft) {
-                  const Positions& numbers = s.numbers();
-                  for (std::size_t i = from; i < to; ++i)
-                    draft.set(numbers[i], s[numbers[i]].origin);
-                });
-              });
+              [&](std::size_t from, std::size_t to) { return zero_run(s, from, to); });
 }
 
 // {41, 41, -41} -> {1, 1, -1}
@@ -120,6 +131,22 @@ void lower_equal_integers(Shrinker& s) {
 // {9000, 9002} -> {10, 12}
 void lower_nearby_integers(Shrinker& s) {
   lower_clusters(s, [](std::uint64_t a, std::uint64_t b) { return b - a <= a / 8; });
+}
+
+// {-2, -1, 0, 1} -> {0, 1, 2, 3}
+void shift_integers(Shrinker& s) {
+  const auto first = std::ranges::find_if(s.best(), is_amount);
+  if (first == s.best().end() || first->value == first->origin) return;
+  const Node lead = *first;
+  const auto shift = [&](std::uint64_t amount) {
+    return s.offer([&](Draft& draft) {
+      for (std::size_t at = 0; at < s.best().size(); ++at) {
+        if (is_amount(s[at]) && s[at].max == lead.max)
+          draft.set(at, s[at].value + lowered(lead, amount) - lead.value);
+      }
+    });
+  };
+  if (!shift(offset_of(lead).distance)) shift(1);
 }
 
 // 953 -> 900
@@ -157,9 +184,10 @@ void probe_integers(Shrinker& s) {
       return;
     }
     if (descend(s, at, 2)) return;
-    for (std::uint64_t bits = offset.distance; bits != 0;) {
+    std::uint64_t kept = offset.distance;
+    for (std::uint64_t bits = kept; bits != 0;) {
       const std::uint64_t bit = std::bit_floor(bits);
-      if (simpler({offset.distance - bit, offset.below})) return;
+      if (simpler({kept - bit, offset.below})) kept -= bit;
       bits -= bit;
     }
   });

@@ -21,6 +21,8 @@ void for_each_pair(Shrinker& s, std::size_t reach, FunctionRef<bool(const Node&)
     for (std::size_t second = first + 1; s.has(second) && left > 0; ++second) {
       if (!suits(s[second])) continue;
       if (visit(first, second)) break;
+      // A value that has come from a wide range to next to its origin is seldom part of a sum.
+      if (is_wide(s[first]) && offset_of(s[first]).distance <= 2) break;
       --left;
     }
   }
@@ -37,23 +39,44 @@ Reply offer_both(Shrinker& s, std::size_t first, std::uint64_t a, std::size_t se
   });
 }
 
+// Moves up to `most` of the first number to the second, as far as that has room.
+Reply move_amount(Shrinker& s, std::size_t first, const Node& from, std::size_t second,
+                  const Node& to, std::uint64_t most) {
+  const std::uint64_t room = offset_of(from).below ? to.value - to.min : to.max - to.value;
+  const std::uint64_t value = lowered(from, std::min(most, room));
+  if (value == from.value) return Reply::rejected;
+  return offer_both(s, first, value, second, to.value + (from.value - value));
+}
+
+constexpr std::uint64_t everything = ~std::uint64_t{0};
+
 }  // namespace
+
+// {300, 500} -> {0, 800}, before bisection spends its many probes on either. It ends at a refusal.
+void move_large_magnitude(Shrinker& s) {
+  const auto large = [](const Node& node) {
+    return is_amount(node) && offset_of(node).distance > near;
+  };
+  bool refused = false;
+  for_each_pair(s, 1, large, [&](std::size_t first, std::size_t second) {
+    refused =
+        refused || !move_amount(s, first, Node(s[first]), second, Node(s[second]), everything);
+    return true;
+  });
+}
 
 // {30, 50} -> {0, 80}
 void move_magnitude(Shrinker& s) {
   for_each_pair(s, any_reach, &is_amount, [&](std::size_t first, std::size_t second) {
     const Node from = s[first];
     const Node to = s[second];
-    const Offset offset = offset_of(from);
-    const auto move = [&](std::uint64_t amount) {
-      const std::uint64_t value = lowered(from, amount);
-      return offer_both(s, first, value, second, wrapping_sum(to, from.value - value));
+    const auto move = [&](std::uint64_t most) {
+      return move_amount(s, first, from, second, to, most);
     };
-    const std::uint64_t room = offset.below ? to.value - to.min : to.max - to.value;
-    const std::uint64_t most = std::min(offset.distance, room);
-    if (most > 0 && move(most)) return true;
-    if (most < 2 || !move(1)) return false;
-    find_least(most - 1, [&](std::uint64_t left) { return move(most - left); });
+    if (move(everything)) return true;
+    const std::uint64_t distance = offset_of(from).distance;
+    if (distance < 2 || !move(1)) return false;
+    find_least(distance - 1, [&](std::uint64_t left) { return move(distance - left); });
     return true;
   });
 }
@@ -99,8 +122,7 @@ void trade_magnitude(Shrinker& s) {
     const Node a = s[first];
     const Node b = s[second];
     const Offset x = offset_of(a);
-    const Offset y = offset_of(b);
-    const std::uint64_t far = value_at(b, {reach(b, y.below), y.below});
+    const std::uint64_t far = farthest(b);
     if (far == b.value) return false;
     if (offer_both(s, first, lowered(a, 1), second, far)) {
       find_least(x.distance - 1, [&](std::uint64_t distance) {
@@ -112,7 +134,8 @@ void trade_magnitude(Shrinker& s) {
     // Keep the product, with its least divisor that fits in the first place.
     constexpr std::uint64_t most_divisor = 1000;
     const auto product = static_cast<std::int64_t>(a.value * b.value);
-    const auto limit = static_cast<std::int64_t>(std::min(most_divisor, x.distance));
+    const auto limit =
+        static_cast<std::int64_t>(std::min(most_divisor, x.below ? x.distance : a.value));
     for (std::int64_t divisor = 1; divisor <= limit; ++divisor) {
       const auto quotient = static_cast<std::uint64_t>(product / divisor);
       if (product % divisor != 0 || quotient - b.min > b.max - b.min) continue;

@@ -29,6 +29,7 @@ void delete_with_length(Shrinker&);
 void delete_and_renumber(Shrinker&);
 void delete_in_step(Shrinker&);
 void delete_pairs(Shrinker&);
+void merge_large_elements(Shrinker&);
 void delete_and_merge(Shrinker&);
 
 // subtrees.cc
@@ -36,6 +37,7 @@ void reset_branches(Shrinker&);
 void switch_branches(Shrinker&);
 void hoist_children(Shrinker&);
 void hoist_descendants(Shrinker&);
+void hoist_and_swap(Shrinker&);
 
 // arrangement.cc
 void join_sequences(Shrinker&);
@@ -45,14 +47,17 @@ void swap_siblings(Shrinker&);
 void swap_cousins(Shrinker&);
 
 // integers.cc
+void zero_everything(Shrinker&);
 void zero_numbers(Shrinker&);
 void lower_equal_integers(Shrinker&);
 void lower_nearby_integers(Shrinker&);
+void shift_integers(Shrinker&);
 void lower_integers(Shrinker&);
 void probe_integers(Shrinker&);
 void stride_integers(Shrinker&);
 
 // pairs.cc
+void move_large_magnitude(Shrinker&);
 void move_magnitude(Shrinker&);
 void lower_pairs(Shrinker&);
 void trade_magnitude(Shrinker&);

@@ -18,7 +18,9 @@ bool is_branch(const Shrinker& s, std::size_t at) {
 bool same_shape(const Shrinker& s, std::size_t a, std::size_t b) {
   if (s[a].kind != s[b].kind || s[a].role != s[b].role) return false;
   if (s[a].role == Role::recursion) return true;
-  if (s[a].kind != Kind::group) return s[a].max == s[b].max;
+  if (s[a].kind == Kind::branch) return s[a].max == s[b].max;
+  if (s[a].kind == Kind::sequence)
+    return s[a].max == s[b].max && s[b].size > 1 && s[a + 1].kind == s[b + 1].kind;
   return s[b].size > 1 && s[a + 1].kind == s[b + 1].kind &&
          count_subtrees(subtree(s.best(), a).subspan(1)) ==
              count_subtrees(subtree(s.best(), b).subspan(1));
@@ -99,6 +101,35 @@ void hoist_descendants(Shrinker& s) {
   }
 }
 
+// Where each level of a small tree mirrors the next: Node(_, Node(a, b)) -> Node(b, a)
+void hoist_and_swap(Shrinker& s) {
+  constexpr std::size_t largest = 64;
+  for (std::size_t at = 1; s.has(at); ++at) {
+    if (s[at].size == 1 || s[at].size > largest || !is_hoist_target(s, at)) continue;
+    const auto hoist_swapped = [&](std::size_t child) {
+      for (std::size_t group = child; group < end_of(s.best(), child); ++group) {
+        const Positions members = children_of(s.best(), group);
+        if (s[group].role != Role::plain || s[group].frozen != 0 || members.size() < 2) continue;
+        const std::size_t second = members.back();
+        const std::size_t first = members[members.size() - 2];
+        if (s[first].kind != s[second].kind) continue;
+        const Reply reply = s.offer([&](Draft& draft) {
+          const Nodes whole = subtree(s.best(), child);
+          Record swapped(whole.begin(), whole.end());
+          const auto place = [&](std::size_t node) {
+            return swapped.begin() + static_cast<std::ptrdiff_t>(node - child);
+          };
+          std::rotate(place(first), place(second), place(end_of(s.best(), second)));
+          draft.replace(at, swapped);
+        });
+        if (reply) return true;
+      }
+      return false;
+    };
+    if (std::ranges::any_of(likes_within(s, at), hoist_swapped)) return;
+  }
+}
+
 // Add(Mul(2, 3), x) -> Add(0, x)
 void reset_branches(Shrinker& s) {
   for (std::size_t at = 1; s.has(at); ++at) {
@@ -109,6 +140,8 @@ void reset_branches(Shrinker& s) {
 
 // Div(4, 2) -> Add(4, 2), Add(0, 0) or Add(1, 1)
 void switch_branches(Shrinker& s) {
+  constexpr std::uint64_t far_fill =
+      1001;  // The bound of a narrow range, and no extreme of a wide one.
   const auto offer = [&](std::size_t at, std::uint64_t alternative, Edit refill) {
     return static_cast<bool>(s.offer([&](Draft& draft) {
       draft.set(at, alternative);
@@ -126,6 +159,7 @@ void switch_branches(Shrinker& s) {
           offer(at, other, [](Draft&) {}) ||
           offer(at, other, [&](Draft& draft) { draft.blank(at + 1); }) ||
           offer(at, other, [&](Draft& draft) { draft.blank(at + 1, 1); }) ||
+          offer(at, other, [&](Draft& draft) { draft.blank(at + 1, far_fill); }) ||
           (members.size() > 1 && offer(at, other, [&](Draft& draft) { draft.erase(members[0]); }));
       if (switched) break;
     }

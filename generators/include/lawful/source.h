@@ -69,7 +69,10 @@ class Source {
   Source(const Source&) = delete;
   virtual ~Source() = default;
 
-  std::uint64_t integer(const detail::Bounds& bounds);
+  std::uint64_t integer(const detail::Bounds& bounds) {
+    return record_ == nullptr ? choose_integer(bounds)
+                              : record_integer(bounds, choose_integer(bounds));
+  }
   double real(const detail::RealBounds& bounds);
   // A whole sequence of integers at once. Valid until the next choice.
   std::span<const std::uint64_t> integers(const detail::Bounds& bounds, detail::Lengths lengths);
@@ -109,6 +112,16 @@ class Source {
                                                          detail::Lengths lengths) = 0;
   virtual std::size_t choose_branch(detail::Alternatives alternatives) = 0;
   virtual std::size_t choose_length(detail::Lengths lengths) = 0;
+  // The length of a set or a map. A source may choose the integer keys ahead, all different.
+  struct Plan {
+    std::size_t start = 0;
+    std::size_t count = 0;
+  };
+  virtual std::size_t choose_keys(const detail::Bounds& /*bounds*/, detail::Lengths lengths,
+                                  Plan& /*plan*/) {
+    return choose_length(lengths);
+  }
+  virtual std::uint64_t planned(std::size_t /*at*/) const { return 0; }
   // How many of `available` expansions a recursive value may use. None makes it a leaf.
   virtual std::size_t choose_expansions(std::size_t available, bool outermost);
   virtual unsigned choose_size(const detail::Bounds& bounds);
@@ -140,6 +153,7 @@ class Source {
 
  private:
   std::size_t write(shrink::Node node);
+  std::uint64_t record_integer(const detail::Bounds& bounds, std::uint64_t value);
   void record_constant();
   std::size_t open_group(detail::Role role);
   std::size_t open_branch(detail::Alternatives alternatives, std::size_t& at);
@@ -188,9 +202,12 @@ class Source::Branch : Node {
 
 class Source::Sequence : protected Node {
  public:
-  Sequence(Source& source, detail::Lengths lengths);
+  Sequence(Source& source, detail::Lengths lengths, const detail::Bounds* keys = nullptr);
   ~Sequence();
-  std::size_t length;
+  std::size_t length = 0;
+
+ protected:
+  Plan plan_;
 
  private:
   unsigned outer_room_;
@@ -199,12 +216,16 @@ class Source::Sequence : protected Node {
 // A sequence whose elements may be refused, as duplicates are.
 class Source::Attempts : Sequence {
  public:
-  // An `insistent` one works hard to reach the length that it planned.
+  // For distinct elements. `keys` are their bounds, if they are plain integers.
   Attempts(Source& source, detail::Lengths lengths, detail::Rejection shortfall,
-           bool insistent = false);
+           const detail::Bounds* keys = nullptr);
+  // For steps, of which most may be refused. It works hard to reach the length that it chose.
+  Attempts(Source& source, detail::Lengths lengths);
   ~Attempts();
   bool more();
   void keep(bool kept);
+  bool has_key() const { return kept_ < plan_.count; }
+  std::uint64_t key();
 
  private:
   detail::Rejection shortfall_;
@@ -213,7 +234,8 @@ class Source::Attempts : Sequence {
   std::size_t misses_ = 0;
   std::size_t position_ = 0;
   std::size_t nodes_ = 0;
-  bool insistent_;
+  const detail::Bounds* keys_ = nullptr;
+  bool insistent_ = false;
   bool retried_ = false;
 };
 

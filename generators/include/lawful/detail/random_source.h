@@ -34,6 +34,8 @@ class RandomSource final : public Source {
   std::span<const std::uint64_t> choose_integers(const Bounds& bounds, Lengths lengths) override;
   std::size_t choose_branch(Alternatives alternatives) override;
   std::size_t choose_length(Lengths lengths) override;
+  std::size_t choose_keys(const Bounds& bounds, Lengths lengths, Plan& plan) override;
+  std::uint64_t planned(std::size_t at) const override { return log_[at]; }
   std::size_t choose_expansions(std::size_t available, bool outermost) override;
   unsigned choose_size(const Bounds& bounds) override;
   void enter_draw(std::uint64_t key, bool nested) override;

@@ -41,6 +41,7 @@ struct Style {
   std::uint8_t rare_odds = 0;  // In 256.
   std::uint8_t sign = 0;       // 0 for either, 1 for positive, 2 for negative.
   std::uint8_t span = 1;
+  std::uint16_t few = 2;   // A range of no more values than this is picked from evenly.
   std::uint64_t bits = 0;  // Decides the habits that few cases ask for; see the accessors.
 
   unsigned field(unsigned first, unsigned width) const {

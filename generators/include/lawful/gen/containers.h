@@ -71,14 +71,23 @@ bool is_usable_key(const K& key) {
   return true;
 }
 
+template <class K>
+K next_key(Source::Attempts& attempts, const Gen<K>& keys, Source& source) {
+  if constexpr (Integer<K>) {
+    if (attempts.has_key()) return static_cast<K>(attempts.key());
+  }
+  return generate_part<K>(keys.handle(), source);
+}
+
 template <class C, class K>
 Gen<C> sets(const Gen<K>& keys, Lengths lengths, std::source_location place) {
   return make_gen<C>([keys, lengths, place](Source& source) {
     C set;
-    for (Source::Attempts attempts(source, lengths, too_few(place)); attempts.more();) {
+    for (Source::Attempts attempts(source, lengths, too_few(place), keys.handle().bounds());
+         attempts.more();) {
       const std::size_t size = set.size();
-      K key = generate_part<K>(keys.handle(), source);
-      if (is_usable_key(key)) set.insert(static_cast<K&&>(key));
+      K key = next_key(attempts, keys, source);
+      if (is_usable_key(key)) set.insert(set.end(), static_cast<K&&>(key));
       attempts.keep(set.size() > size);
     }
     return set;
@@ -89,13 +98,15 @@ template <class C, class K, class V>
 Gen<C> maps(const Gen<K>& keys, const Gen<V>& values, Lengths lengths, std::source_location place) {
   return make_gen<C>([keys, values, lengths, place](Source& source) {
     C map;
-    for (Source::Attempts attempts(source, lengths, too_few(place)); attempts.more();) {
+    for (Source::Attempts attempts(source, lengths, too_few(place), keys.handle().bounds());
+         attempts.more();) {
       const std::size_t size = map.size();
       {
         const Source::Group entry(source);
-        K key = generate_part<K>(keys.handle(), source);
+        K key = next_key(attempts, keys, source);
         V value = generate_part<V>(values.handle(), source);
-        if (is_usable_key(key)) map.emplace(static_cast<K&&>(key), static_cast<V&&>(value));
+        if (is_usable_key(key))
+          map.emplace_hint(map.end(), static_cast<K&&>(key), static_cast<V&&>(value));
       }
       attempts.keep(map.size() > size);
     }

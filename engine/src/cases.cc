@@ -43,7 +43,7 @@ class Worker {
  private:
   void run_fast(std::uint64_t index, Tally& tally) {
     running_.source = &source_;
-    source_.start(context_.case_seed(index), index);
+    source_.start(context_.law_seed, index);
     if (running_.run()) [[likely]] {
       ++tally.passes;
       if (tally.distinct.size() <= Tally::few_distinct) [[unlikely]] {

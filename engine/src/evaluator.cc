@@ -72,7 +72,7 @@ Outcome evaluate_here(const Context& context, Running& running, const Request& r
     return outcome;
   }
   RandomSource source(&used, &context.pool);
-  source.start(context.case_seed(input.index), input.index);
+  source.start(context.law_seed, input.index);
   return run_from(source, context, running, request, used, always);
 }
 
@@ -89,10 +89,6 @@ Context::Context(const Definition& law, const Plan& plan, std::uint64_t seed)
   mark = mark_of(key);
   law_seed = XXH3_64bits_withSeed(key.data(), key.size(), seed);
   checks_leaks = options.isolate && !suspect && can_check_leaks();
-}
-
-std::uint64_t Context::case_seed(std::uint64_t index) const {
-  return XXH3_64bits_withSeed(&index, sizeof index, law_seed);
 }
 
 Outcome evaluate(const Context& context, Running& running, const Request& request,

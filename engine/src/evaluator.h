@@ -23,7 +23,6 @@ struct Input {
 struct Context {
   Context(const Definition& law, const Plan& plan, std::uint64_t seed);
 
-  std::uint64_t case_seed(std::uint64_t index) const;
   bool isolates() const {
     return options.isolate || options.case_time_limit.count() > 0 || suspect;
   }

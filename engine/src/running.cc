@@ -99,6 +99,8 @@ void Running::fail(Fault fault) {
   troubled_ = true;
 }
 
+void Running::fail_by_result() { fail({.message = "The law returned false."}); }
+
 void Running::skip(std::string reason) {
   const std::lock_guard lock(mutex_);
   if (!skip_) skip_ = std::move(reason);

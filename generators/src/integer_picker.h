@@ -63,6 +63,23 @@ struct IntegerPicker {
 
   std::uint64_t uniform() { return bounds.min + random.up_to(bounds.max - bounds.min); }
 
+  // An earlier value that is one to three places from the last in sorted order.
+  std::uint64_t close_in_order() {
+    constexpr std::size_t latest = 256;
+    const std::uint64_t flip = random.one_in(2) ? 0 : ~std::uint64_t{0};
+    const auto place = [&](std::uint64_t value) { return (value - bounds.min) ^ flip; };
+    std::uint64_t at = fit(last);
+    for (std::uint64_t hops = 1 + random.below(3); hops > 0; --hops) {
+      std::uint64_t gap = ~std::uint64_t{0};
+      for (const std::uint64_t value : history.last(std::min(latest, history.size()))) {
+        gap = std::min(gap, place(value) > place(at) ? place(value) - place(at) : gap);
+      }
+      const std::uint64_t next = flip == 0 ? at + gap : at - gap;
+      if (gap != ~std::uint64_t{0} && bounds.contains(next)) at = next;
+    }
+    return at;
+  }
+
   // Equal values stay equal, and most neighbours stay neighbours.
   std::uint64_t fit(std::uint64_t value) const {
     if (bounds.contains(value)) [[likely]]
@@ -144,10 +161,10 @@ struct IntegerPicker {
     if (history.empty()) return magnitude();
     // The ends of what came before are where loops go wrong.
     const std::uint64_t bits = random.next();
-    const std::array places{history.size() - 1, scaled(bits, history.size()),
-                            scaled(bits, history.size()),
-                            std::min<std::size_t>(history.size() - 1, bits >> 2U & 1U)};
-    std::size_t place = places[bits & 3U];
+    const std::uint64_t end = bits >> 6U & 15U;
+    std::size_t place = end < 2    ? history.size() - 1
+                        : end == 2 ? std::min<std::size_t>(history.size() - 1, 1)
+                                   : scaled(bits, history.size());
     // Flags and branches stand between the keys.
     for (int back = 0; back < 2 && history[place] <= 2 && place > 1; ++back) --place;
     const std::uint64_t value = history[place];

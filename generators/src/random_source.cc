@@ -1,5 +1,7 @@
 #include "lawful/detail/random_source.h"
 
+#include <xxhash.h>
+
 #include <algorithm>
 #include <bit>
 #include <cmath>
@@ -11,7 +13,7 @@ namespace lawful::detail {
 namespace {
 
 constexpr std::uint64_t first_small_cases = 3;
-constexpr std::uint64_t cases_to_full_size = 25;
+constexpr std::uint64_t cases_to_full_size = 20;
 
 }  // namespace
 
@@ -27,8 +29,8 @@ RandomSource::RandomSource(shrink::Record* record, const Pool* pool)
       pool_(pool != nullptr && !pool->empty() ? pool : nullptr),
       favours_relations_(pool != nullptr && pool->relates) {}
 
-void RandomSource::start(std::uint64_t seed, std::uint64_t index) {
-  seed_ = seed;
+void RandomSource::start(std::uint64_t run_seed, std::uint64_t index) {
+  const std::uint64_t seed = seed_ = XXH3_64bits_withSeed(&index, sizeof index, run_seed);
   random_ = Random(seed);
   const std::uint64_t bits = random_.next();
   // Sizes grow, and from then on one case in eight is smaller again.
@@ -38,16 +40,16 @@ void RandomSource::start(std::uint64_t seed, std::uint64_t index) {
       index <= cases_to_full_size ? index * full_size / cases_to_full_size : later);
   restart(case_size_);
   restyle(bits);
-  if (index < first_small_cases) style_.usual = style_.rare = Mode::small;
+  if (index < first_small_cases) [[unlikely]]
+    style_.usual = style_.rare = Mode::small;
   relating_ = style_.relates();
   logged_ = part_count_ = first_part_ = lazy_calls_ = draw_begin_ = arguments_end_ = 0;
-  sequence_.end = sequence_.begin = echo_.end = echo_.begin = 0;
-  last_integer_ = 0;
-  last_real_ = 0;
+  echo_.end = 0;
+  memory_ = {};
   occurrences_.clear();
 }
 
-void RandomSource::restyle(std::uint64_t bits) {
+[[gnu::always_inline]] inline void RandomSource::restyle(std::uint64_t bits) {
   static constexpr std::array<std::uint8_t, 8> odds{0, 0, 0, 8, 32, 64, 128, 128};
   static constexpr std::array<std::uint8_t, 8> signs{0, 0, 0, 0, 1, 1, 1, 2};
   static constexpr std::array<std::uint8_t, 8> spans{1, 2, 4, 8, 16, 24, 48, 100};
@@ -77,33 +79,42 @@ void RandomSource::grow_log(std::size_t count) {
   log_ = std::move(larger);
 }
 
-std::span<const std::uint64_t> RandomSource::history(std::size_t end) const {
+inline std::span<const std::uint64_t> RandomSource::history(std::size_t end) const {
   return end > draw_begin_ ? log().subspan(draw_begin_, end - draw_begin_)
                            : log().first(arguments_end_);
 }
 
 std::uint64_t RandomSource::choose_integer(const Bounds& bounds) {
-  if (bounds.min == bounds.max) return bounds.min;
+  const std::uint64_t width = bounds.max - bounds.min;
+  if (width == 0) return bounds.min;
   if (echoing()) [[unlikely]] {
     const bool slips = echo_.begin == slip_;
     const std::uint64_t value = echo() + (slips ? 2 * random_.below(2) - 1 : 0);
     if (bounds.contains(value) && (!slips || random_.one_in(2))) return logged(value);
   }
   // A few options, as in a bool, a die or a percentage, are equally likely in many cases.
-  const std::uint64_t width = bounds.max - bounds.min;
   if (width < style_.few || bounds.role == Role::index)
     return logged(bounds.min + random_.below(width + 1));
-  IntegerPicker picker{random_, bounds, style_, history(logged_), pool_, last_integer_};
-  // After a container, a number is often one of its members.
-  const bool follows =
-      room_ == case_size_ && picker.history.size() > 3 && picker.random.next() >> 61U < 3;
-  if (bounds.role == Role::plain) [[likely]] {
-    last_integer_ = picker.pick(follows ? Mode::earlier : picker.next_mode());
-  } else {
-    last_integer_ = follows ? picker.pick(Mode::earlier) : pick_integer(picker);
+  if (containers_ > 0) {
+    memory_.member_width = width;
+  } else if (width == memory_.member_width && !random_.one_in(4)) {
+    return logged(pick_member(bounds));
   }
+  IntegerPicker picker{random_, bounds, style_, history(logged_), pool_, memory_.integer};
+  memory_.integer =
+      bounds.role == Role::plain ? picker.pick(picker.next_mode()) : pick_integer(picker);
   random_ = picker.random;
-  return logged(last_integer_);
+  return logged(memory_.integer);
+}
+
+// A number that follows a container of its like is mostly a key into it. Two keys are most
+// telling when they are close in order.
+[[gnu::noinline]] std::uint64_t RandomSource::pick_member(const Bounds& bounds) {
+  IntegerPicker picker{random_, bounds, style_, history(logged_), pool_, memory_.integer};
+  const bool second = std::exchange(memory_.picked_member, true) && !picker.random.one_in(4);
+  memory_.integer = second ? picker.close_in_order() : picker.pick(Mode::earlier);
+  random_ = picker.random;
+  return memory_.integer;
 }
 
 double RandomSource::choose_real(const RealBounds& bounds) {
@@ -112,12 +123,12 @@ double RandomSource::choose_real(const RealBounds& bounds) {
     const auto value = std::bit_cast<double>(echo());
     const bool fits = value >= bounds.min && value <= bounds.max &&
                       (!bounds.single || static_cast<float>(value) == value);
-    if (fits) last_real_ = value;
+    if (fits) memory_.real = value;
     if (fits && !slips) return std::bit_cast<double>(logged(std::bit_cast<std::uint64_t>(value)));
   }
-  last_real_ = pick_real(random_, bounds, style_, pool_, last_real_);
-  logged(std::bit_cast<std::uint64_t>(last_real_));
-  return last_real_;
+  memory_.real = pick_real(random_, bounds, style_, pool_, memory_.real);
+  logged(std::bit_cast<std::uint64_t>(memory_.real));
+  return memory_.real;
 }
 
 std::size_t RandomSource::fresh_length(Lengths lengths) {
@@ -178,13 +189,13 @@ std::span<const std::uint64_t> RandomSource::copy_earlier(const Bounds& bounds, 
       text.remove_prefix(next.length);
     }
   } else {
-    copy.assign(log_.get() + sequence_.begin, log_.get() + sequence_.end);
+    copy.assign(log_.get() + memory_.sequence.begin, log_.get() + memory_.sequence.end);
   }
   if (copy.empty()) return {};
   const auto place = [&](std::size_t count) {
     return copy.begin() + static_cast<std::ptrdiff_t>(random_.below(count));
   };
-  IntegerPicker picker{Random(random_.next()), bounds, style_, copy, pool_, last_integer_};
+  IntegerPicker picker{Random(random_.next()), bounds, style_, copy, pool_, memory_.integer};
   const std::uint64_t other = pick_integer(picker);
   switch (random_.below(10)) {
     case 0: copy.erase(copy.begin(), place(copy.size())); [[fallthrough]];
@@ -215,7 +226,7 @@ std::span<const std::uint64_t> RandomSource::choose_integers(const Bounds& bound
       bounds.min == bounds.max ? logged(bounds.min) : choose_integer(bounds);
     return log().last(length);
   }
-  const bool copies = style_.rare == Mode::pool || (sequence_.end > 0 && style_.copies());
+  const bool copies = style_.rare == Mode::pool || (memory_.sequence.end > 0 && style_.copies());
   if (copies && random_.one_in(room_ < 10 ? 8 : 2)) [[unlikely]] {
     if (const std::span<const std::uint64_t> copy = copy_earlier(bounds, lengths); !copy.empty())
       return copy;
@@ -225,10 +236,11 @@ std::span<const std::uint64_t> RandomSource::choose_integers(const Bounds& bound
   std::uint64_t* const logged_length = extend_log(length + 1);
   *logged_length = length;
   const std::span values(logged_length + 1, length);
-  IntegerPicker picker{random_, bounds, style_, history(start), pool_, last_integer_};
+  IntegerPicker picker{random_, bounds, style_, history(start), pool_, memory_.integer};
   fill_integers(picker, values);
   random_ = picker.random;
-  if (length > 0) sequence_ = {nullptr, start + 1, logged_};
+  if (length > 0) memory_.sequence = {nullptr, start + 1, logged_};
+  if (length > 1 && bounds.role == Role::plain) memory_.member_width = bounds.max - bounds.min;
   return values;
 }
 
@@ -242,7 +254,7 @@ std::size_t RandomSource::choose_keys(const Bounds& bounds, Lengths lengths, Pla
   const std::size_t count = drawn - std::ranges::unique(keys).size();
   log_[start - 1] = count;
   logged_ = start + count;
-  sequence_.end = std::min(sequence_.end, logged_);
+  memory_.sequence.end = std::min(memory_.sequence.end, logged_);
   plan = {start, count};
   return std::max(count, lengths.min);
 }
@@ -300,7 +312,8 @@ void RandomSource::enter_draw(std::uint64_t key, bool nested) {
   if (nested) return;
   if (occurrences_.empty()) {
     arguments_end_ = logged_;
-    after_arguments_ = {sequence_, last_integer_, last_real_, lazy_calls_};
+    after_arguments_ = memory_;
+    lazy_calls_of_arguments_ = lazy_calls_;
   }
   auto seen = std::ranges::find(occurrences_, key, &std::pair<std::uint64_t, std::uint64_t>::first);
   if (seen == occurrences_.end()) seen = occurrences_.insert(seen, {key, 0});
@@ -312,10 +325,8 @@ void RandomSource::enter_draw(std::uint64_t key, bool nested) {
 }
 
 void RandomSource::leave_draw() {
-  sequence_ = after_arguments_.sequence;
-  last_integer_ = after_arguments_.integer;
-  last_real_ = after_arguments_.real;
-  lazy_calls_ = after_arguments_.lazy_calls;
+  memory_ = after_arguments_;
+  lazy_calls_ = lazy_calls_of_arguments_;
   echo_.end = 0;
 }
 
@@ -351,7 +362,7 @@ void RandomSource::leave_part(const void* type, std::size_t start) {
 void RandomSource::take_back(std::size_t position) {
   logged_ = position;
   echo_.end = 0;
-  if (sequence_.end > position) sequence_ = {};
+  if (memory_.sequence.end > position) memory_.sequence = {};
   while (part_count_ > first_part_ && parts_[(part_count_ - 1) % parts_.size()].end > position) {
     parts_[--part_count_ % parts_.size()] = {};
   }

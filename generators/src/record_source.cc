@@ -97,7 +97,19 @@ double RecordSource::choose_real(const RealBounds& bounds) {
 std::span<const std::uint64_t> RecordSource::choose_integers(const Bounds& bounds,
                                                              Lengths lengths) {
   values_.resize(choose_length(lengths));
-  for (std::uint64_t& value : values_) value = choose_integer(bounds);
+  // Nearly always the record fits, and a large case is read many times.
+  Frame& frame = frames_.back();
+  const std::size_t most = frozen_ > 0 ? 0 : std::min(values_.size(), frame.end - frame.next);
+  const shrink::Nodes nodes = guide_.subspan(frame.next, most);
+  std::size_t fitting = 0;
+  for (; fitting < most && nodes[fitting].kind == Kind::integer &&
+         bounds.contains(nodes[fitting].value);
+       ++fitting) {
+    values_[fitting] = nodes[fitting].value;
+  }
+  frame.next += fitting;
+  read_ += fitting;
+  for (std::uint64_t& value : std::span(values_).subspan(fitting)) value = choose_integer(bounds);
   leave();
   return values_;
 }

@@ -21,7 +21,7 @@ Source::Source(shrink::Record* record) : record_(record) {
   if (record != nullptr) record->clear();
 }
 
-std::size_t Source::write(shrink::Node node) {
+[[gnu::always_inline]] inline std::size_t Source::write(shrink::Node node) {
   if (record_->size() >= most_nodes_) overflow(false);
   if (frozen_ > 0) {
     // A choice whose bounds have closed on it gives the passes nothing to do.
@@ -53,7 +53,15 @@ std::span<const std::uint64_t> Source::integers(const detail::Bounds& bounds,
   const std::span<const std::uint64_t> values = choose_integers(bounds, lengths);
   write({values.size(), lengths.min, lengths.max, lengths.min,
          static_cast<std::uint32_t>(values.size() + 1), Kind::sequence});
-  for (const std::uint64_t value : values) record_integer(bounds, value);
+  if (frozen_ > 0) {
+    for (const std::uint64_t value : values) record_integer(bounds, value);
+  } else {
+    if (record_->size() + values.size() > most_nodes_) overflow(false);
+    record_->resize(record_->size() + values.size());
+    for (std::size_t i = 0; shrink::Node & node : std::span(*record_).last(values.size())) {
+      node = {values[i++], bounds.min, bounds.max, bounds.origin, 1, Kind::integer, bounds.role};
+    }
+  }
   return values;
 }
 
@@ -111,12 +119,16 @@ Source::Sequence::Sequence(Source& source, detail::Lengths lengths, const detail
   if (source.record_ != nullptr) {
     at_ = source.write({length, lengths.min, lengths.max, lengths.min, unclosed, Kind::sequence});
   }
+  ++source.containers_;
   // The more elements, the smaller each, so that nested containers do not multiply.
   const auto share = static_cast<unsigned>(std::size_t{4} * source.room_ / (length + 3));
   source.room_ = std::min(source.room_, std::max(share, 2U));
 }
 
-Source::Sequence::~Sequence() { source_.room_ = outer_room_; }
+Source::Sequence::~Sequence() {
+  source_.room_ = outer_room_;
+  --source_.containers_;
+}
 
 Source::Attempts::Attempts(Source& source, detail::Lengths lengths, detail::Rejection shortfall,
                            const detail::Bounds* keys)
@@ -193,6 +205,7 @@ Source::Recursion::Recursion(Source& source, std::size_t budget)
   held_back_ = outer - own;
   source.expansions_ = own - (expands ? 1 : 0);
   source.recursing_ = true;
+  ++source.containers_;
   constexpr unsigned room_in_a_node = 10;
   if (expands) source.room_ = std::min(source.room_, room_in_a_node);
 }
@@ -200,6 +213,7 @@ Source::Recursion::Recursion(Source& source, std::size_t budget)
 Source::Recursion::~Recursion() {
   source_.expansions_ += held_back_;
   source_.recursing_ = !outermost_;
+  --source_.containers_;
   source_.room_ = outer_room_;
 }
 

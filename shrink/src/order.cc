@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <array>
 #include <cmath>
-#include <string_view>
+#include <cstring>
 #include <tuple>
 
 #include "decimal.h"
@@ -93,6 +93,12 @@ std::uint64_t nth_value(const Node& node, std::uint64_t n) {
 
 std::strong_ordering compare(Nodes a, Nodes b) {
   // Most candidates share a long prefix with the best case.
+  constexpr std::size_t block = 64;
+  while (std::min(a.size(), b.size()) > block &&
+         std::memcmp(a.data(), b.data(), block * sizeof(Node)) == 0) {
+    a = a.subspan(block);
+    b = b.subspan(block);
+  }
   const auto [a_rest, b_rest] = std::ranges::mismatch(a, b);
   const auto count = std::count_if(a_rest, a.end(), is_choice);
   if (const auto by_count = count <=> std::count_if(b_rest, b.end(), is_choice); by_count != 0) {

@@ -39,7 +39,7 @@ std::span<const Pass> passes() {
       {"lower two values together", Tier::careful, lower_pairs},
       {"lower a value and raise a later one", Tier::careful, trade_magnitude},
       {"swap", Tier::careful, swap_cousins},
-      {"hoist a subtree and swap within it", Tier::careful, hoist_and_swap},
+      {"hoist a subtree and lower its depth", Tier::careful, hoist_with_depth},
 
       {"lower a value in strides", Tier::guesswork, stride_integers},
       {"lower a value and raise a later one", Tier::guesswork, exchange_steps},

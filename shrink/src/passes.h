@@ -37,7 +37,7 @@ void reset_branches(Shrinker&);
 void switch_branches(Shrinker&);
 void hoist_children(Shrinker&);
 void hoist_descendants(Shrinker&);
-void hoist_and_swap(Shrinker&);
+void hoist_with_depth(Shrinker&);
 
 // arrangement.cc
 void join_sequences(Shrinker&);

@@ -2,7 +2,7 @@
 
 #include <absl/container/flat_hash_map.h>
 
-#include <algorithm>
+#include <cstring>
 
 #include "lawful/shrink/order.h"
 #include "passes.h"
@@ -51,14 +51,14 @@ class Search final : public Shrinker {
     const std::uint64_t offered = fingerprint(candidate_);
     if (const auto known = tried_.find(offered); known != tried_.end()) return known->second;
 
-    const Trial trial = evaluate(offered);
-    const std::uint64_t made = used_fingerprint(used_, offered);
+    const Trial trial = evaluate();
+
     Reply::Value reply = Reply::rejected;
     if (trial.verdict == Verdict::broken) end(ShrinkReason::error);
     if (trial.verdict == Verdict::discarded) reply = Reply::discarded;
     if (trial.verdict == Verdict::filtered) reply = Reply::filtered;
     // A filter leaves a partial record, which could pass for another.
-    if (trial.called_law) tried_.emplace(made, reply);
+    if (trial.called_law && !as_offered_) tried_.emplace(fingerprint(used_), reply);
     tried_.emplace(offered, reply);
 
     if (trial.verdict != Verdict::failed || trial.signature != signature_ ||
@@ -72,19 +72,16 @@ class Search final : public Shrinker {
   }
 
  private:
-  std::uint64_t used_fingerprint(Nodes used, std::uint64_t offered) const {
-    const bool unchanged =
-        std::ranges::equal(std::as_bytes(used), std::as_bytes(Nodes(candidate_)));
-    return unchanged ? offered : fingerprint(used);
-  }
-
-  Trial evaluate(std::uint64_t offered) {
+  Trial evaluate() {
+    as_offered_ = false;
     // What a body will draw is not known at the gate.
     const Positions top = children_of(best(), 0);
     const bool draws = !top.empty() && best()[top.back()].kind == Kind::draw;
     const auto gate = [&](Nodes used) {
-      return draws ||
-             (compare(used, best()) < 0 && !tried_.contains(used_fingerprint(used, offered)));
+      if (draws) return true;
+      as_offered_ = used.size() == candidate_.size() &&
+                    std::memcmp(used.data(), candidate_.data(), used.size_bytes()) == 0;
+      return compare(used, best()) < 0 && (as_offered_ || !tried_.contains(fingerprint(used)));
     };
     for (std::uint64_t repeat = 1;; ++repeat) {
       const Trial trial = evaluator_.evaluate(candidate_, gate, used_);
@@ -119,6 +116,7 @@ class Search final : public Shrinker {
   absl::flat_hash_map<std::uint64_t, Reply::Value> tried_;
   Record candidate_;
   Record used_;
+  bool as_offered_ = false;  // The two are known to be equal, which saves hashing the second.
   std::uint64_t offers_ = 0;
   std::uint64_t steps_ = 0;
   Ending ending_;

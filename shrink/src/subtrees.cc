@@ -1,6 +1,8 @@
 // Passes that replace a whole subtree.
 #include <algorithm>
 
+#include "arithmetic.h"
+#include "lawful/shrink/order.h"
 #include "passes.h"
 
 namespace lawful::shrink {
@@ -101,32 +103,26 @@ void hoist_descendants(Shrinker& s) {
   }
 }
 
-// Where each level of a small tree mirrors the next: Node(_, Node(a, b)) -> Node(b, a)
-void hoist_and_swap(Shrinker& s) {
-  constexpr std::size_t largest = 64;
-  for (std::size_t at = 1; s.has(at); ++at) {
-    if (s[at].size == 1 || s[at].size > largest || !is_hoist_target(s, at)) continue;
-    const auto hoist_swapped = [&](std::size_t child) {
-      for (std::size_t group = child; group < end_of(s.best(), child); ++group) {
-        const Positions members = children_of(s.best(), group);
-        if (s[group].role != Role::plain || s[group].frozen != 0 || members.size() < 2) continue;
-        const std::size_t second = members.back();
-        const std::size_t first = members[members.size() - 2];
-        if (s[first].kind != s[second].kind) continue;
-        const Reply reply = s.offer([&](Draft& draft) {
-          const Nodes whole = subtree(s.best(), child);
-          Record swapped(whole.begin(), whole.end());
-          const auto place = [&](std::size_t node) {
-            return swapped.begin() + static_cast<std::ptrdiff_t>(node - child);
-          };
-          std::rotate(place(first), place(second), place(end_of(s.best(), second)));
-          draft.replace(at, swapped);
+// depth = 3, then Neg(Neg(x)) -> depth = 2, then Neg(x). Under a depth limit that stayed, the
+// hoisted leaves would have to choose to be leaves, and the case would be no simpler.
+void hoist_with_depth(Shrinker& s) {
+  for (std::size_t bind = 1; s.has(bind); ++bind) {
+    if (s[bind].role != Role::dependent || !is_amount(s[bind + 1]) ||
+        s[bind + 1].value == s[bind + 1].origin)
+      continue;
+    const std::size_t depth = bind + 1;
+    const std::size_t at = depth + 1;
+    if (at == end_of(s.best(), bind) || !is_open(s, at)) continue;
+    const auto hoist_lower = [&](std::size_t child) {
+      const auto by = [&](std::uint64_t amount) {
+        return s.offer([&](Draft& draft) {
+          draft.set(depth, lowered(s[depth], amount));
+          draft.replace(at, subtree(s.best(), child));
         });
-        if (reply) return true;
-      }
-      return false;
+      };
+      return by(1) || by((offset_of(s[depth]).distance + 1) / 2);
     };
-    if (std::ranges::any_of(likes_within(s, at), hoist_swapped)) return;
+    if (std::ranges::any_of(likes_within(s, at), hoist_lower)) return;
   }
 }
 

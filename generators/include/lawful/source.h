@@ -146,6 +146,7 @@ class Source {
   unsigned size_ = 0;
   unsigned room_ = 0;  // The size, less what enclosing containers have used.
   unsigned depth_ = 0;
+  unsigned containers_ = 0;  // The sequences and recursive values that are open.
   unsigned lazy_depth_ = 0;
   unsigned frozen_ = 0;
   std::size_t lazy_calls_ = 0;

@@ -52,11 +52,11 @@ class Running final : public Call {
   static Running* nearest();
 
   // Runs one case from `source`. True if it simply passed; if not, `conclude` says what happened.
-  bool run() {
+  [[gnu::always_inline]] bool run() {
     in_body = false;
     try {
       if (!body_.run(*this)) [[unlikely]]
-        fail({.message = "The law returned false."});
+        fail_by_result();
     } catch (...) {
       record_exception(in_body ? Fault::Kind::exception : Fault::Kind::generator);
     }
@@ -102,6 +102,7 @@ class Running final : public Call {
 
  private:
   struct LabelIndex;
+  void fail_by_result();
 
   const Definition& law_;
   const Body& body_;

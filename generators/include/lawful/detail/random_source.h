@@ -16,8 +16,8 @@ class RandomSource final : public Source {
  public:
   explicit RandomSource(shrink::Record* record, const Pool* pool = nullptr);
 
-  // Early cases are small.
-  void start(std::uint64_t seed, std::uint64_t index);
+  // Begins case `index` of a run. Early cases are small.
+  void start(std::uint64_t run_seed, std::uint64_t index);
 
   // Every value chosen so far in this case, in order.
   std::span<const std::uint64_t> log() const { return {log_.get(), logged_}; }
@@ -47,6 +47,7 @@ class RandomSource final : public Source {
   bool retry(std::size_t position, std::size_t attempt) override;
   void end_retries() override;
 
+  std::uint64_t pick_member(const Bounds& bounds);
   void restyle(std::uint64_t bits);
   std::size_t fresh_length(Lengths lengths);
   std::uint64_t* extend_log(std::size_t count) {
@@ -68,8 +69,6 @@ class RandomSource final : public Source {
   std::pair<Style, unsigned> before_retries_;
   bool retrying_ = false;
   unsigned case_size_ = 0;
-  std::uint64_t last_integer_ = 0;
-  double last_real_ = 0;
 
   std::unique_ptr<std::uint64_t[]> log_;  // NOLINT(modernize-avoid-c-arrays): grows uninitialised.
   std::size_t logged_ = 0;
@@ -81,18 +80,20 @@ class RandomSource final : public Source {
     Span sequence;
     std::uint64_t integer = 0;
     double real = 0;
-    std::size_t lazy_calls = 0;
+    std::uint64_t member_width = 0;  // Of the bounds of the numbers in the latest container.
+    bool picked_member = false;
   };
   std::array<Span, 16> parts_;
   std::size_t part_count_ = 0;
   std::size_t first_part_ = 0;
-  Span sequence_;
+  Memory memory_;
   Span echo_;
   std::size_t echo_start_ = 0;
   std::size_t slip_ = 0;  // The one place at which an echo differs.
   std::size_t arguments_end_ = 0;
   std::size_t draw_begin_ = 0;
   Memory after_arguments_;
+  std::size_t lazy_calls_of_arguments_ = 0;
   std::vector<std::pair<std::uint64_t, std::uint64_t>> occurrences_;
 };
 

@@ -56,6 +56,7 @@ struct Style {
   unsigned relate_habit() const { return field(36, 2); }
   unsigned greed() const { return field(38, 2); }
   unsigned anchor_width() const { return field(40, 3); }
+
   bool pooled() const { return field(43, 2) == 0; }
 
   // Every case then either relates or copies, and half pick numbers near each other.

@@ -75,7 +75,6 @@ void print_large_cases() {
                   theirs.milliseconds / ours.milliseconds);
     }
     std::printf("\n");
-    std::fflush(stdout);
   }
 }
 

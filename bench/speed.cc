@@ -19,7 +19,7 @@ struct Timing {
 Timing time(const Runs& runs) {
   if (!runs) return {};
   Timing best{1e18};
-  int cases = 1000;
+  int cases = 10;
   for (int done = 0; done < 3;) {
     seen = {};
     const double start = cpu_seconds();
@@ -73,6 +73,7 @@ void print_table(const char* title, const std::vector<Workload>& workloads) {
 }  // namespace bench
 
 int main(int argc, char** argv) {
+  std::setvbuf(stdout, nullptr, _IOLBF, 0);
   std::vector<std::string> sections(argv + 1, argv + argc);
   if (!sections.empty() && sections.back().starts_with("--row=")) {
     bench::only_row = sections.back().substr(sections.back().find('=') + 1);
@@ -81,6 +82,11 @@ int main(int argc, char** argv) {
   const auto wanted = [&](const char* section) {
     return sections.empty() || std::ranges::count(sections, section) > 0;
   };
+  if (wanted("memory")) bench::print_memory();
   if (wanted("large")) bench::print_large_cases();
   if (wanted("generation")) bench::print_table("Generation", bench::generation_workloads());
+  if (wanted("wide")) bench::print_table("Other shapes", bench::wide_workloads());
+  if (wanted("laws")) bench::print_table("Machines, contracts and suites", bench::law_workloads());
+  if (wanted("contracts")) bench::print_contract_costs();
+  if (wanted("adapters")) bench::print_adapter_costs();
 }

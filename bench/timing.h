@@ -78,6 +78,7 @@ std::vector<Workload> wide_workloads();
 std::vector<Workload> law_workloads();
 void print_large_cases();
 void print_contract_costs();
-void print_thread_scaling();
+void print_adapter_costs();
+void print_memory();
 
 }  // namespace bench

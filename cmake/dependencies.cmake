@@ -49,7 +49,7 @@ else()
   lawful_headers_of(json nlohmann/json.hpp nlohmann-json3-dev nlohmann/json v3.11.3 single_include)
 endif()
 
-if(LAWFUL_BUILD_TESTS)
+if(LAWFUL_BUILD_TESTS OR LAWFUL_BUILD_BENCH)
   set(LAWFUL_GTEST ON)
 endif()
 if(LAWFUL_GTEST AND NOT TARGET GTest::gtest)

@@ -1,0 +1,69 @@
+include(CMakePackageConfigHelpers)
+
+set(package_folder ${CMAKE_INSTALL_LIBDIR}/cmake/lawful)
+
+# Three parts, so that a user loads only those whose dependencies they have.
+get_property(engine GLOBAL PROPERTY lawful_targets)
+set(contracts lawful_text lawful_contracts)
+set(gtest "")
+if(TARGET lawful_gtest)
+  set(gtest lawful_gtest)
+endif()
+list(REMOVE_ITEM engine ${contracts} ${gtest})
+foreach(part contracts engine gtest)
+  if(${part})
+    install(TARGETS ${${part}} EXPORT lawful_${part})
+    install(EXPORT lawful_${part} NAMESPACE lawful:: DESTINATION ${package_folder})
+  endif()
+endforeach()
+
+get_property(headers GLOBAL PROPERTY lawful_headers)
+list(REMOVE_DUPLICATES headers)
+install(DIRECTORY ${headers} TYPE INCLUDE)
+install(FILES LICENSE README.md TYPE DOC)
+install(DIRECTORY docs TYPE DOC FILES_MATCHING PATTERN *.md)
+
+configure_package_config_file(cmake/lawfulConfig.cmake.in lawfulConfig.cmake INSTALL_DESTINATION ${package_folder})
+write_basic_package_version_file(lawfulConfigVersion.cmake COMPATIBILITY SameMinorVersion)
+install(FILES cmake/discover.cmake ${PROJECT_BINARY_DIR}/lawfulConfig.cmake
+              ${PROJECT_BINARY_DIR}/lawfulConfigVersion.cmake DESTINATION ${package_folder})
+
+function(lawful_pkg_config name libs requires)
+  set(here ${CMAKE_INSTALL_FULL_LIBDIR}/pkgconfig)
+  file(RELATIVE_PATH include_folder ${here} ${CMAKE_INSTALL_FULL_INCLUDEDIR})
+  file(CONFIGURE OUTPUT ${name}.pc @ONLY CONTENT [[
+Name: @name@
+Description: @PROJECT_DESCRIPTION@
+Version: @PROJECT_VERSION@
+Requires: @requires@
+Cflags: -I${pcfiledir}/@include_folder@
+Libs: -L${pcfiledir}/.. @libs@
+]])
+  install(FILES ${PROJECT_BINARY_DIR}/${name}.pc DESTINATION ${CMAKE_INSTALL_LIBDIR}/pkgconfig)
+endfunction()
+
+lawful_pkg_config(lawful-contracts "-llawful_contracts -llawful_text" "")
+if(LAWFUL_ENGINE)
+  if(NOT BUILD_SHARED_LIBS)
+    set(abseil "absl_btree absl_flat_hash_map absl_flat_hash_set absl_str_format absl_strings absl_time")
+  endif()
+  lawful_pkg_config(lawful "-llawful_lawful -llawful_engine -llawful_generators -llawful_shrink -pthread" "lawful-contracts ${abseil}")
+  set(hooks "-Wl,-u,lawful_sanitizer_hooks -llawful_hooks")
+  lawful_pkg_config(lawful-runner "-llawful_runner ${hooks}" lawful)
+  lawful_pkg_config(lawful-catch2 "-llawful_catch2 ${hooks}" lawful)
+  lawful_pkg_config(lawful-fuzz -llawful_fuzz lawful)
+  if(gtest)
+    lawful_pkg_config(lawful-gtest "-llawful_gtest ${hooks}" "lawful gtest")
+  endif()
+endif()
+
+if(PROJECT_IS_TOP_LEVEL)
+  set(CPACK_GENERATOR DEB)
+  set(CPACK_PACKAGE_NAME liblawful-dev)
+  set(CPACK_PACKAGE_CONTACT "The Lawful maintainers")
+  set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
+  set(CPACK_DEBIAN_PACKAGE_SECTION libdevel)
+  set(CPACK_DEBIAN_PACKAGE_DEPENDS libabsl-dev)
+  set(CPACK_DEBIAN_PACKAGE_SUGGESTS libgtest-dev)
+  include(CPack)
+endif()

@@ -1,7 +1,6 @@
 # Turns on Lawful's warnings for one of its own targets. They never reach a user's.
 function(lawful_warnings target)
-  target_compile_options(${target} PRIVATE -Wall -Wextra -Wpedantic -Wconversion
-                         $<$<BOOL:${LAWFUL_WERROR}>:-Werror>)
+  target_compile_options(${target} PRIVATE -Wall -Wextra -Wpedantic -Wconversion)
   set_target_properties(${target} PROPERTIES CXX_EXTENSIONS OFF)
 endfunction()
 

@@ -5,6 +5,6 @@ lawful_library(fuzz SOURCES fuzz.cc USES lawful)
 
 # Static, so that it shares the one GoogleTest that the program links.
 if(LAWFUL_GTEST AND TARGET GTest::gtest)
-  lawful_library(gtest STATIC SOURCES gtest_register.cc gtest_run.cc USES lawful hooks NEEDS absl::strings)
+  lawful_library(gtest STATIC SOURCES gtest_register.cc gtest_run.cc USES lawful hooks)
   target_link_libraries(lawful_gtest PUBLIC GTest::gtest)
 endif()

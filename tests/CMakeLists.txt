@@ -1,0 +1,67 @@
+include(GoogleTest)
+add_subdirectory(problems)
+
+function(test_program name)
+  cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "SOURCES;LINKS")
+  add_executable(${name} ${arg_SOURCES})
+  target_link_libraries(${name} PRIVATE ${arg_LINKS})
+  lawful_warnings(${name})
+endfunction()
+
+function(tests name)
+  test_program(${name} ${ARGN} support)
+  target_precompile_headers(${name} REUSE_FROM support)
+  # Our own laws are seeded, and a saved case would only carry one run into the next.
+  gtest_discover_tests(${name} DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60
+                       PROPERTIES ENVIRONMENT LAWFUL_CACHE=off TIMEOUT 300)
+endfunction()
+
+add_library(support STATIC support/process.cc support/support.cc)
+target_include_directories(support PUBLIC .)
+target_link_libraries(support PUBLIC lawful::gtest GTest::gmock GTest::gtest_main)
+target_compile_definitions(support PUBLIC BUILD_FOLDER="${PROJECT_BINARY_DIR}")
+lawful_warnings(support)
+target_precompile_headers(support PRIVATE support/support.h)
+
+tests(shrink_test SOURCES shrink/search_test.cc LINKS problems)
+
+test_program(print_everyday SOURCES generators/print_everyday.cc LINKS lawful::generators)
+add_custom_command(OUTPUT printed_samples.inc COMMAND print_everyday printed_samples.inc DEPENDS print_everyday)
+tests(generators_test
+  SOURCES generators/combinators_test.cc generators/compile_back_test.cc generators/show_test.cc
+          generators/values_test.cc printed_samples.inc
+  LINKS absl::btree absl::flat_hash_set absl::inlined_vector absl::str_format)
+target_include_directories(generators_test SYSTEM PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
+
+tests(engine_test SOURCES engine/golden_test.cc engine/replay_test.cc engine/verdict_test.cc LINKS)
+
+tests(laws_test
+  SOURCES laws/catalogue_test.cc laws/contract_laws_test.cc laws/contracts_test.cc laws/libraries_test.cc
+          laws/machine_test.cc laws/suite_test.cc
+  LINKS absl::btree absl::flat_hash_map absl::inlined_vector lawful_json)
+
+tests(integrations_test
+  SOURCES integrations/compile_test.cc integrations/crash_test.cc integrations/gtest_test.cc integrations/runner_test.cc
+  LINKS lawful_json)
+test_program(gtest_subject SOURCES integrations/subjects/gtest_subject.cc LINKS lawful::gtest GTest::gmock GTest::gtest_main)
+test_program(runner_subject SOURCES integrations/subjects/runner_subject.cc LINKS lawful::runner)
+set(includes "-I$<JOIN:$<TARGET_PROPERTY:lawful_runner,INTERFACE_INCLUDE_DIRECTORIES>, -I>")
+set_source_files_properties(integrations/compile_test.cc PROPERTIES
+  COMPILE_DEFINITIONS "COMPILE_COMMAND=\"${CMAKE_CXX_COMPILER} -std=c++20 ${includes}\"")
+
+# A program can have only one of these two, so a build that has either makes only that one.
+function(sanitized_subject name sanitizers rival)
+  if(NOT CMAKE_CXX_FLAGS MATCHES "sanitize=${rival}")
+    test_program(${name}_subject SOURCES integrations/subjects/sanitized_subject.cc LINKS lawful::runner -fsanitize=${sanitizers})
+    target_compile_options(${name}_subject PRIVATE -fsanitize=${sanitizers})
+    string(TOUPPER "HAS_${name}_SUBJECT" flag)
+    set_property(SOURCE integrations/crash_test.cc APPEND PROPERTY COMPILE_DEFINITIONS ${flag})
+  endif()
+endfunction()
+sanitized_subject(address address,undefined thread)
+sanitized_subject(thread thread address)
+
+if(CMAKE_CXX_COMPILER_ID STREQUAL "Clang")
+  test_program(reader_fuzzer SOURCES engine/reader_fuzzer.cc LINKS lawful::lawful -fsanitize=fuzzer)
+  set_target_properties(reader_fuzzer PROPERTIES EXCLUDE_FROM_ALL ON)
+endif()

@@ -70,8 +70,7 @@ void fail_assertion(const char* expression, const std::string& values,
                             (values.empty() ? "" : "\n" + values),
                         place);
   const bool unwinding = Running::current() != nullptr && std::uncaught_exceptions() > 0;
-  if (announce(failure) && !unwinding)
-    throw failure;  // NOLINT(misc-throw-by-value-catch-by-reference)
+  if (announce(failure) && !unwinding) throw failure;
 }
 
 bool run_part(FunctionRef<void()> part) {

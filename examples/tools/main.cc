@@ -36,7 +36,7 @@ bool dispatch(Document& document, const std::string& tool) {
 
 }  // namespace
 
-int main() {  // NOLINT(bugprone-exception-escape)
+int main() {
   Document document;
   if (dispatch(document, "save")) return 0;
   return dispatch(document, "validate") && dispatch(document, "save") ? 0 : 1;

@@ -42,7 +42,7 @@ Gen<std::vector<T>> integer_vectors(const Bounds& bounds, Lengths lengths) {
   // Flattened, or the linker could pick the vector's code from a user's unoptimised object file.
   return make_gen<std::vector<T>>([ bounds, lengths ](Source & source) __attribute__((flatten)) {
     const std::span<const std::uint64_t> values = source.integers(bounds, lengths);
-    return std::vector<T>(values.begin(), values.end());
+    return std::vector<T>(values.data(), values.data() + values.size());
   });
 }
 

@@ -71,23 +71,33 @@ void fill_numbers(IntegerPicker& shared, Values values) {
 }
 
 // Strictly ordered if there is room, in steps of one, of a few, or across the whole range.
-void fill_ordered(IntegerPicker& picker, Values values, bool descending) {
+void fill_ascending(IntegerPicker& picker, Values values) {
   Random random = picker.random;
   const std::uint64_t width = picker.bounds.max - picker.bounds.min;
   const std::uint64_t widest = width / values.size();
   const std::uint64_t habit = random.below(4);
-  const std::uint64_t stride = std::min(widest, habit == 0 ? 1 : habit == 1 ? 3 : widest);
+  const std::uint64_t stride =
+      std::min(widest, habit == 0                          ? 1
+                       : habit == 1                        ? 3
+                       : picker.style.usual == Mode::small ? picker.style.span
+                                                           : widest);
   const std::uint64_t least = widest > 0 && habit != 1 ? 1 : 0;
   std::uint64_t at =
       std::min(picker.pick(picker.style.usual) - picker.bounds.min, width - stride * values.size());
   if (widest == 0) at = 0;
+  const std::uint64_t choices = std::max<std::uint64_t>(stride, 1) + 1 - least;
+  const std::uint64_t min = picker.bounds.min;
   for (std::uint64_t& value : values) {
-    value = picker.bounds.min + std::min(at, width);
-    at += least + random.below(std::max<std::uint64_t>(stride, 1) + 1 - least);
+    value = min + std::min(at, width);
+    at += least + random.below(choices);
   }
-  if (descending) std::ranges::reverse(values);
-  if (random.one_in(4)) std::swap(values[random.below(values.size())], values.back());
   picker.random = random;
+}
+
+void fill_ordered(IntegerPicker& picker, Values values, bool descending) {
+  fill_ascending(picker, values);
+  if (descending) std::ranges::reverse(values);
+  if (picker.random.one_in(4)) std::swap(values[picker.random.below(values.size())], values.back());
 }
 
 void fill_runs(IntegerPicker& picker, Values values, std::uint64_t longest) {
@@ -166,6 +176,13 @@ std::uint64_t pick_integer(IntegerPicker& picker) {
         .pick(picker.random);
   }
   return picker.uniform();
+}
+
+void fill_keys(IntegerPicker& picker, Values values) {
+  const bool plain =
+      !values.empty() && !is_character(picker.bounds) && picker.style.rare != Mode::pool;
+  plain && !picker.random.one_in(4) ? fill_ascending(picker, values)
+                                    : fill_integers(picker, values);
 }
 
 void fill_integers(IntegerPicker& picker, Values values) {

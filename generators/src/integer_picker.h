@@ -72,7 +72,7 @@ struct IntegerPicker {
     for (std::uint64_t hops = 1 + random.below(3); hops > 0; --hops) {
       std::uint64_t gap = ~std::uint64_t{0};
       for (const std::uint64_t value : history.last(std::min(latest, history.size()))) {
-        gap = std::min(gap, place(value) > place(at) ? place(value) - place(at) : gap);
+        gap = std::min(gap, value > 1 && place(value) > place(at) ? place(value) - place(at) : gap);
       }
       const std::uint64_t next = flip == 0 ? at + gap : at - gap;
       if (gap != ~std::uint64_t{0} && bounds.contains(next)) at = next;
@@ -214,5 +214,8 @@ std::uint64_t pick_integer(IntegerPicker& picker);
 
 // Fills a sequence, at times with a shape: runs, order, a period or a mirror image.
 void fill_integers(IntegerPicker& picker, std::span<std::uint64_t> values);
+
+// The same for keys, whose order and repeats count for nothing.
+void fill_keys(IntegerPicker& picker, std::span<std::uint64_t> values);
 
 }  // namespace lawful::detail

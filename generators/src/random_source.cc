@@ -39,11 +39,14 @@ void RandomSource::start(std::uint64_t run_seed, std::uint64_t index) {
   case_size_ = static_cast<unsigned>(
       index <= cases_to_full_size ? index * full_size / cases_to_full_size : later);
   restart(case_size_);
-  restyle(bits);
+  // The usual mode goes round, so that a short run meets each as often as it should. The slow
+  // drift keeps a shard from meeting only some.
+  constexpr std::uint64_t stride = 13;
+  restyle((bits & ~std::uint64_t{31}) | ((run_seed + index * stride + (index >> 6U)) & 31U));
   if (index < first_small_cases) [[unlikely]]
     style_.usual = style_.rare = Mode::small;
   relating_ = style_.relates();
-  logged_ = part_count_ = first_part_ = lazy_calls_ = draw_begin_ = arguments_end_ = 0;
+  position_ = part_count_ = first_part_ = lazy_calls_ = draw_begin_ = arguments_end_ = 0;
   echo_.end = 0;
   memory_ = {};
   occurrences_.clear();
@@ -71,10 +74,9 @@ void RandomSource::start(std::uint64_t run_seed, std::uint64_t index) {
 }
 
 void RandomSource::grow_log(std::size_t count) {
-  if (logged_ + count > most_choices) overflow(false);
-  capacity_ = std::min(std::bit_ceil(logged_ + count + 255), most_choices);
-  auto larger = std::make_unique_for_overwrite<std::uint64_t[]>(
-      capacity_);  // NOLINT(modernize-avoid-c-arrays)
+  if (position_ + count > most_choices) overflow(false);
+  capacity_ = std::min(std::bit_ceil(position_ + count + 255), most_choices);
+  auto larger = std::make_unique_for_overwrite<std::uint64_t[]>(capacity_);
   std::ranges::copy(log(), larger.get());
   log_ = std::move(larger);
 }
@@ -97,10 +99,10 @@ std::uint64_t RandomSource::choose_integer(const Bounds& bounds) {
     return logged(bounds.min + random_.below(width + 1));
   if (containers_ > 0) {
     memory_.member_width = width;
-  } else if (width == memory_.member_width && !random_.one_in(4)) {
+  } else if (width == memory_.member_width && !random_.one_in(6)) {
     return logged(pick_member(bounds));
   }
-  IntegerPicker picker{random_, bounds, style_, history(logged_), pool_, memory_.integer};
+  IntegerPicker picker{random_, bounds, style_, history(position_), pool_, memory_.integer};
   memory_.integer =
       bounds.role == Role::plain ? picker.pick(picker.next_mode()) : pick_integer(picker);
   random_ = picker.random;
@@ -110,7 +112,7 @@ std::uint64_t RandomSource::choose_integer(const Bounds& bounds) {
 // A number that follows a container of its like is mostly a key into it. Two keys are most
 // telling when they are close in order.
 [[gnu::noinline]] std::uint64_t RandomSource::pick_member(const Bounds& bounds) {
-  IntegerPicker picker{random_, bounds, style_, history(logged_), pool_, memory_.integer};
+  IntegerPicker picker{random_, bounds, style_, history(position_), pool_, memory_.integer};
   const bool second = std::exchange(memory_.picked_member, true) && !picker.random.one_in(4);
   memory_.integer = second ? picker.close_in_order() : picker.pick(Mode::earlier);
   random_ = picker.random;
@@ -220,6 +222,11 @@ std::span<const std::uint64_t> RandomSource::copy_earlier(const Bounds& bounds, 
 
 std::span<const std::uint64_t> RandomSource::choose_integers(const Bounds& bounds,
                                                              Lengths lengths) {
+  return fill_sequence(bounds, lengths, false);
+}
+
+std::span<const std::uint64_t> RandomSource::fill_sequence(const Bounds& bounds, Lengths lengths,
+                                                           bool keys) {
   if (echoing()) [[unlikely]] {
     const std::size_t length = choose_length(lengths);
     for (std::size_t i = 0; i < length; ++i)
@@ -232,29 +239,29 @@ std::span<const std::uint64_t> RandomSource::choose_integers(const Bounds& bound
       return copy;
   }
   const std::size_t length = fresh_length(lengths);
-  const std::size_t start = logged_;
+  const std::size_t start = position_;
   std::uint64_t* const logged_length = extend_log(length + 1);
   *logged_length = length;
   const std::span values(logged_length + 1, length);
   IntegerPicker picker{random_, bounds, style_, history(start), pool_, memory_.integer};
-  fill_integers(picker, values);
+  keys ? fill_keys(picker, values) : fill_integers(picker, values);
   random_ = picker.random;
-  if (length > 0) memory_.sequence = {nullptr, start + 1, logged_};
+  if (length > 0) memory_.sequence = {nullptr, start + 1, position_};
   if (length > 1 && bounds.role == Role::plain) memory_.member_width = bounds.max - bounds.min;
   return values;
 }
 
 // In order, which lets a tree take each at its end.
 std::size_t RandomSource::choose_keys(const Bounds& bounds, Lengths lengths, Plan& plan) {
-  const std::size_t drawn = choose_integers(bounds, lengths).size();
-  const std::size_t start = logged_ - drawn;
+  const std::size_t drawn = fill_sequence(bounds, lengths, true).size();
+  const std::size_t start = position_ - drawn;
   const std::span keys(log_.get() + start, drawn);
   const auto offset = [&](std::uint64_t key) { return key - bounds.min; };
   if (!std::ranges::is_sorted(keys, {}, offset)) std::ranges::sort(keys, {}, offset);
   const std::size_t count = drawn - std::ranges::unique(keys).size();
   log_[start - 1] = count;
-  logged_ = start + count;
-  memory_.sequence.end = std::min(memory_.sequence.end, logged_);
+  position_ = start + count;
+  memory_.sequence.end = std::min(memory_.sequence.end, position_);
   plan = {start, count};
   return std::max(count, lengths.min);
 }
@@ -311,7 +318,7 @@ unsigned RandomSource::choose_size(const Bounds& bounds) {
 void RandomSource::enter_draw(std::uint64_t key, bool nested) {
   if (nested) return;
   if (occurrences_.empty()) {
-    arguments_end_ = logged_;
+    arguments_end_ = position_;
     after_arguments_ = memory_;
     lazy_calls_of_arguments_ = lazy_calls_;
   }
@@ -320,7 +327,7 @@ void RandomSource::enter_draw(std::uint64_t key, bool nested) {
   random_ = Random(Random(seed_ + key).next() + seen->second++);
   // Draws cannot echo each other, but two that share a stream come out equal or close.
   if (relating_ && random_.one_in(2)) random_ = Random(~seed_);
-  draw_begin_ = logged_;
+  draw_begin_ = position_;
   first_part_ = part_count_;
 }
 
@@ -333,7 +340,7 @@ void RandomSource::leave_draw() {
 std::size_t RandomSource::enter_part(const void* type) {
   const unsigned habit = style_.relate_habit();
   const std::uint64_t bits = random_.next();
-  if (echoing() || (bits & 7U) >= (habit == 0 ? 2 : habit == 3 ? 7 : 4)) return logged_;
+  if (echoing() || (bits & 7U) >= (habit == 0 ? 2 : habit == 3 ? 7 : 4)) return position_;
   // The latest part of this type, or one before it.
   const std::size_t known = std::min(part_count_ - first_part_, parts_.size());
   const Span* found = nullptr;
@@ -349,18 +356,18 @@ std::size_t RandomSource::enter_part(const void* type) {
     slip_ = (bits >> 5U & 1U) == 0 || habit == 3
                 ? echo_.end
                 : echo_.begin + scaled(bits, echo_.end - echo_.begin);
-    echo_start_ = logged_;
+    echo_start_ = position_;
   }
-  return logged_;
+  return position_;
 }
 
 void RandomSource::leave_part(const void* type, std::size_t start) {
   if (start == echo_start_ && type == echo_.type) echo_.end = 0;
-  parts_[part_count_++ % parts_.size()] = {type, start, logged_};
+  parts_[part_count_++ % parts_.size()] = {type, start, position_};
 }
 
 void RandomSource::take_back(std::size_t position) {
-  logged_ = position;
+  position_ = position;
   echo_.end = 0;
   if (memory_.sequence.end > position) memory_.sequence = {};
   while (part_count_ > first_part_ && parts_[(part_count_ - 1) % parts_.size()].end > position) {

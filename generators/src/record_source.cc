@@ -37,7 +37,7 @@ const shrink::Node* RecordSource::take() {
     fill_ = std::max(node.value, nudge_);
     return nullptr;
   }
-  ++read_;
+  ++position_;
   return &node;
 }
 
@@ -108,7 +108,7 @@ std::span<const std::uint64_t> RecordSource::choose_integers(const Bounds& bound
     values_[fitting] = nodes[fitting].value;
   }
   frame.next += fitting;
-  read_ += fitting;
+  position_ += fitting;
   for (std::uint64_t& value : std::span(values_).subspan(fitting)) value = choose_integer(bounds);
   leave();
   return values_;
@@ -157,13 +157,13 @@ void RecordSource::enter_draw(std::uint64_t key, bool nested) {
   fill_ = 0;
   enter(node, Kind::draw);
   frames_.back().unrecorded = node == nullptr;
-  if (node != nullptr) ++read_;
+  if (node != nullptr) ++position_;
 }
 
 // A value that came from the record would only be refused again. One that was filled in can be
 // the next simplest.
 bool RecordSource::retry(std::size_t position, std::size_t attempt) {
-  if (position != read_) return false;
+  if (position != position_) return false;
   Frame& frame = frames_.back();
   if (frame.next > 0 && guide_[frame.next - 1].kind == Kind::blank) --frame.next;
   nudge_ = attempt;

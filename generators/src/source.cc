@@ -137,22 +137,11 @@ Source::Attempts::Attempts(Source& source, detail::Lengths lengths, detail::Reje
 Source::Attempts::Attempts(Source& source, detail::Lengths lengths)
     : Sequence(source, lengths), min_(lengths.min), insistent_(true) {}
 
-std::uint64_t Source::Attempts::key() {
-  const std::uint64_t value = source_.planned(plan_.start + kept_);
-  return source_.record_ == nullptr ? value : source_.record_integer(*keys_, value);
-}
-
 Source::Attempts::~Attempts() {
   if (retried_) source_.end_retries();
 }
 
-bool Source::Attempts::more() {
-  position_ = source_.position();
-  nodes_ = source_.record_ == nullptr ? 0 : source_.record_->size();
-  return kept_ < length;
-}
-
-void Source::Attempts::keep(bool kept) {
+void Source::Attempts::settle(bool kept) {
   if (kept) {
     ++kept_;
     misses_ = 0;
@@ -176,11 +165,6 @@ void Source::Attempts::keep(bool kept) {
     source_.retry(position_, source_.replaying_ ? kept_ + misses_ - 1 : misses_);
   }
 }
-
-Source::Filter::Filter(Source& source)
-    : source_(source),
-      position_(source.position()),
-      nodes_(source.record_ == nullptr ? 0 : source.record_->size()) {}
 
 void Source::Filter::refuse(const std::source_location& place) {
   constexpr std::size_t most_attempts = 100;

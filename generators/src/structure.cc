@@ -37,7 +37,8 @@ Recursive::Recursive(const Handle& leaf, Int128 budget)
     : leaf_(leaf),
       budget_(checked_count(budget, "The budget of gen::recursive")),
       shared_(new Link),
-      link_(shared_) {}
+      link_(shared_),
+      node_(&shared_->node) {}
 
 Recursive::Recursive(const Recursive& other) = default;
 Recursive::~Recursive() = default;
@@ -48,13 +49,10 @@ Recursive Recursive::owner(const Handle& node) const {
   return result;
 }
 
-const Handle& Recursive::node() const {
-  if (shared_->node == nullptr) {
-    throw Misuse(
-        "The generator that gen::recursive gives to its function works only as a part of the "
-        "result.");
-  }
-  return *shared_->node;
+const Handle& Recursive::refuse() {
+  throw Misuse(
+      "The generator that gen::recursive gives to its function works only as a part of the "
+      "result.");
 }
 
 unsigned checked_size(Int128 size) {

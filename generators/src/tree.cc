@@ -38,9 +38,7 @@ bool ChildRecords::next(FunctionRef<void(Source&)> generate, shrink::Record& chi
     const shrink::Record& candidate = state.batch[state.next++].record;
     if (!state.offered.insert(shrink::fingerprint(candidate)).second) continue;
     try {
-      RecordSource source(candidate, child, RecordSource::Purpose::shrinking);
-      const Source::Group root(source);
-      generate(source);
+      regenerate(candidate, child, generate);
     } catch (const Discard&) {
       continue;
     }
@@ -49,6 +47,13 @@ bool ChildRecords::next(FunctionRef<void(Source&)> generate, shrink::Record& chi
       return true;
     }
   }
+}
+
+void regenerate(const shrink::Record& guide, shrink::Record& record,
+                FunctionRef<void(Source&)> generate) {
+  RecordSource source(guide, record, RecordSource::Purpose::shrinking);
+  const Source::Group root(source);
+  generate(source);
 }
 
 void write_text(std::ostream* out, const std::string& text) {

@@ -1,4 +1,4 @@
-#include <absl/strings/ascii.h>
+
 
 #include <map>
 #include <set>
@@ -45,7 +45,9 @@ std::multimap<std::string, std::string>& pins() {
   return by_law;
 }
 
-bool is_word(char c) { return absl::ascii_isalnum(static_cast<unsigned char>(c)) || c == '_'; }
+bool is_word(char c) {
+  return (c >= '0' && c <= '9') || (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z') || c == '_';
+}
 
 // "std::map<int, int> m, const T& x" has the names m and x. An unnamed parameter has none.
 std::vector<std::string> names_in(std::string_view parameters) {

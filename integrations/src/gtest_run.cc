@@ -77,8 +77,7 @@ class Interception {
     this_thread_.reset();
     std::unique_lock lock(mutex);
     if (--users > 0) return;
-    const std::vector<testing::TestPartResult> strays =
-        std::move(all_threads->strays);  // NOLINT(bugprone-unchecked-optional-access)
+    const std::vector<testing::TestPartResult> strays = std::move(all_threads->strays);
     all_threads.reset();
     for (const testing::TestPartResult& stray : strays)
       ADD_FAILURE_AT(stray.file_name(), stray.line_number()) << stray.message();

@@ -32,7 +32,7 @@ const std::terminate_handler previous_terminate = std::set_terminate([] {
     if (std::current_exception() && Running::nearest() == nullptr) throw;
   } catch (const Misuse& misuse) {
     std::_Exit(refuse(misuse.what()));
-  } catch (...) {  // NOLINT(bugprone-empty-catch): the previous handler reports it.
+  } catch (...) {  // The previous handler reports it.
   }
   previous_terminate();
 });

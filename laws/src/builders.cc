@@ -13,7 +13,7 @@ void fail_unequal(const char* left_name, Showable left, const char* right_name, 
                             shortened(a, longest) + "\n  " + right_name + ": " +
                             shortened(b, longest) + (diff.empty() ? "" : "\n" + diff),
                         place);
-  if (announce(failure)) throw failure;  // NOLINT(misc-throw-by-value-catch-by-reference)
+  if (announce(failure)) throw failure;
 }
 
 }  // namespace lawful::detail

@@ -51,7 +51,7 @@ Pool survey(const std::vector<Surveyed>& all) {
         Watch watch(surveyed.subject, Watch::Purpose::survey);
         try {
           surveyed.call(source);
-        } catch (...) {  // NOLINT(bugprone-empty-catch): the law's own cases judge the function.
+        } catch (...) {  // The law's own cases judge the function.
         }
         for (const Site* site : watch.preconditions) add_literals(site->expression, literals);
         for (const Watch::Sides& seen : watch.sides) {

@@ -22,7 +22,7 @@ std::uint64_t wrapping_sum(const Node& node, std::uint64_t amount) {
   return whole_type ? node.min + ((node.value + amount - node.min) & width) : node.value + amount;
 }
 
-Positions neighbours_like(const Shrinker& s, std::size_t at, std::size_t skip) {
+Positions neighbours_like(Shrinker& s, std::size_t at, std::size_t skip) {
   const auto like = [&](std::size_t other) {
     return s[other].kind == s[at].kind && s[other].min == s[at].min && s[other].max == s[at].max;
   };
@@ -33,6 +33,12 @@ Positions neighbours_like(const Shrinker& s, std::size_t at, std::size_t skip) {
   std::size_t before = skip - 1;
   while (before > 0 && !like(before)) --before;
   if (before > 0) found.push_back(before);
+  if (before == 0) {
+    // A starting value, say, to which the elements add.
+    before = skip - 1;
+    while (before > 0 && !is_amount(s[before])) --before;
+    if (before > 0 && s.parent(before) != s.parent(at)) found.push_back(before);
+  }
   return found;
 }
 

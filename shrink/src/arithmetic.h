@@ -36,7 +36,7 @@ std::uint64_t wrapping_sum(const Node& node, std::uint64_t amount);
 
 // The nearest nodes outside the subtree `skip`, after it and before it, that hold the same kind
 // of value as `at`.
-Positions neighbours_like(const Shrinker& s, std::size_t at, std::size_t skip);
+Positions neighbours_like(Shrinker& s, std::size_t at, std::size_t skip);
 
 // Moves integers towards their origins, all by the same amount, and says how far.
 std::uint64_t lower_together(Shrinker& s, const Positions& integers);

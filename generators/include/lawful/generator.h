@@ -131,7 +131,7 @@ class [[nodiscard]] Gen {
   T sample(std::uint64_t seed) const {
     std::optional<T> value;
     detail::sample(seed, nullptr, [&](Source& source) { value.emplace(generate(source)); });
-    return static_cast<T&&>(*value);  // NOLINT(bugprone-unchecked-optional-access): or it threw.
+    return static_cast<T&&>(*value);  // Or it threw.
   }
 
   // The value of `sample(seed)`, with its simpler values. Defined in <lawful/tree.h>.

@@ -133,16 +133,18 @@ class Source {
   virtual std::size_t enter_part(const void* /*type*/) { return 0; }
   virtual void leave_part(const void* /*type*/, std::size_t /*start*/) {}
 
-  // A refused value is taken back to `position()`. `retry` says whether another try could differ.
-  virtual std::size_t position() const = 0;
+  // A refused value is taken back to an earlier `position_`. `retry` says whether another try could
+  // differ.
+
   virtual void take_back(std::size_t /*position*/) {}
   virtual bool retry(std::size_t position, std::size_t attempt) = 0;
   virtual void end_retries() {}
 
   [[noreturn]] virtual void overflow(bool too_deep);
 
-  bool relating_ = false;   // Parts may repeat earlier parts of the same type.
-  bool replaying_ = false;  // A refused element is dropped, not replaced.
+  std::size_t position_ = 0;  // How many choices have been made or read.
+  bool relating_ = false;     // Parts may repeat earlier parts of the same type.
+  bool replaying_ = false;    // A refused element is dropped, not replaced.
   unsigned size_ = 0;
   unsigned room_ = 0;  // The size, less what enclosing containers have used.
   unsigned depth_ = 0;
@@ -223,12 +225,25 @@ class Source::Attempts : Sequence {
   // For steps, of which most may be refused. It works hard to reach the length that it chose.
   Attempts(Source& source, detail::Lengths lengths);
   ~Attempts();
-  bool more();
-  void keep(bool kept);
+  bool more() {
+    position_ = source_.position_;
+    nodes_ = source_.record_ == nullptr ? 0 : source_.record_->size();
+    return kept_ < length;
+  }
+  void keep(bool kept) {
+    if (!kept || retried_) return settle(kept);
+    ++kept_;
+    misses_ = 0;
+  }
   bool has_key() const { return kept_ < plan_.count; }
-  std::uint64_t key();
+  std::uint64_t key() {
+    const std::uint64_t value = source_.planned(plan_.start + kept_);
+    return source_.record_ == nullptr ? value : source_.record_integer(*keys_, value);
+  }
 
  private:
+  void settle(bool kept);
+
   detail::Rejection shortfall_;
   std::size_t min_;
   std::size_t kept_ = 0;
@@ -242,7 +257,10 @@ class Source::Attempts : Sequence {
 
 class Source::Filter {
  public:
-  explicit Filter(Source& source);
+  explicit Filter(Source& source)
+      : source_(source),
+        position_(source.position_),
+        nodes_(source.record_ == nullptr ? 0 : source.record_->size()) {}
   Filter(const Filter&) = delete;
   ~Filter() {
     if (attempts_ > 0) source_.end_retries();

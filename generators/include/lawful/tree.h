@@ -31,6 +31,8 @@ class ChildRecords {
   std::unique_ptr<State> state_;
 };
 
+void regenerate(const shrink::Record& guide, shrink::Record& record,
+                FunctionRef<void(Source&)> generate);
 void write_text(std::ostream* out, const std::string& text);
 
 }  // namespace detail
@@ -40,7 +42,12 @@ class Tree {
  public:
   class Children;
 
-  const T& value() const { return *node_->value; }  // NOLINT(bugprone-unchecked-optional-access)
+  // The tree of the value that a record leads to.
+  Tree(const Gen<T>& gen, const shrink::Record& record) : Tree(gen) {
+    detail::regenerate(record, node_->record, node_->generator());
+  }
+
+  const T& value() const { return *node_->value; }
 
   // Boldest first. A child is generated only when the loop reaches it.
   Children children() const { return Children(*this); }
@@ -105,7 +112,7 @@ class Tree<T>::Children {
           child_(parent),
           behind_(true) {}
 
-    // NOLINTNEXTLINE(bugprone-unchecked-optional-access): as for any iterator.
+    // As for any iterator.
     const Tree& operator*() const { return *current(); }
     const Tree* operator->() const { return &**this; }
     Iterator& operator++() {

@@ -78,7 +78,7 @@ class BodyOf<F, std::index_sequence<I...>, Types<As...>, Ts...> final : public B
   bool run(Call& call) const override {
     [[maybe_unused]] Slots<std::index_sequence<I...>, Ts...> values(call.gens, *call.source);
     if (call.describes) {
-      // NOLINTNEXTLINE(modernize-avoid-c-arrays): quicker to compile. The last keeps it from being
+      // Quicker to compile. The last keeps it from being
       // empty.
       const Showable shown[] = {static_cast<Slot<I, Ts>&>(values).value..., call.describes};
       if (!call.describe(shown)) return true;

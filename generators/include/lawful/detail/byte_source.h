@@ -21,7 +21,6 @@ class ByteSource final : public Source {
   std::span<const std::uint64_t> choose_integers(const Bounds& bounds, Lengths lengths) override;
   std::size_t choose_branch(Alternatives alternatives) override;
   std::size_t choose_length(Lengths lengths) override;
-  std::size_t position() const override { return 0; }
   bool retry(std::size_t /*position*/, std::size_t /*attempt*/) override { return !bytes_.empty(); }
   [[noreturn]] void overflow(bool /*too_deep*/) override { reject({"too large", {}}); }
 

@@ -20,7 +20,7 @@ class RandomSource final : public Source {
   void start(std::uint64_t run_seed, std::uint64_t index);
 
   // Every value chosen so far in this case, in order.
-  std::span<const std::uint64_t> log() const { return {log_.get(), logged_}; }
+  std::span<const std::uint64_t> log() const { return {log_.get(), position_}; }
 
  private:
   struct Span {
@@ -42,17 +42,17 @@ class RandomSource final : public Source {
   void leave_draw() override;
   std::size_t enter_part(const void* type) override;
   void leave_part(const void* type, std::size_t start) override;
-  std::size_t position() const override { return logged_; }
   void take_back(std::size_t position) override;
   bool retry(std::size_t position, std::size_t attempt) override;
   void end_retries() override;
 
   std::uint64_t pick_member(const Bounds& bounds);
+  std::span<const std::uint64_t> fill_sequence(const Bounds& bounds, Lengths lengths, bool keys);
   void restyle(std::uint64_t bits);
   std::size_t fresh_length(Lengths lengths);
   std::uint64_t* extend_log(std::size_t count) {
-    if (capacity_ - logged_ < count) grow_log(count);
-    return log_.get() + std::exchange(logged_, logged_ + count);
+    if (capacity_ - position_ < count) grow_log(count);
+    return log_.get() + std::exchange(position_, position_ + count);
   }
   void grow_log(std::size_t count);
   std::uint64_t logged(std::uint64_t value) { return *extend_log(1) = value; }
@@ -70,8 +70,7 @@ class RandomSource final : public Source {
   bool retrying_ = false;
   unsigned case_size_ = 0;
 
-  std::unique_ptr<std::uint64_t[]> log_;  // NOLINT(modernize-avoid-c-arrays): grows uninitialised.
-  std::size_t logged_ = 0;
+  std::unique_ptr<std::uint64_t[]> log_;  // Grows uninitialised.
   std::size_t capacity_ = 0;
 
   // What later values may repeat. A draw sees the arguments but no other draw, so that the order

@@ -21,7 +21,7 @@ class RecordSource final : public Source {
   // Whether a choice did not fit, or one that the generators needed was missing.
   bool misfit() const { return misfit_; }
   // Whether any recorded choice has not been read.
-  bool has_leftovers() const { return read_ != guide_.size(); }
+  bool has_leftovers() const { return position_ != guide_.size(); }
   // Whether arguments are left over, once the generators have run and before any draw.
   bool has_spare_arguments() const;
 
@@ -41,7 +41,6 @@ class RecordSource final : public Source {
   void enter_group() override;
   void enter_draw(std::uint64_t key, bool nested) override;
   void leave() override { frames_.pop_back(); }
-  std::size_t position() const override { return read_; }
   void take_back(std::size_t /*position*/) override {
     misfit_ = misfit_ || !frames_.back().unrecorded;
   }
@@ -59,7 +58,6 @@ class RecordSource final : public Source {
   std::vector<Frame> frames_;
   std::vector<std::uint64_t> values_;
   std::unordered_map<std::uint64_t, std::vector<std::size_t>> draws_;  // Last occurrence first.
-  std::size_t read_ = 0;
   std::uint64_t fill_ = 0;
   std::uint64_t nudge_ = 0;
   bool misfit_ = false;

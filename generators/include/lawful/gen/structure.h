@@ -58,17 +58,21 @@ class Recursive {
   template <class T>
   T operator()(Source& source) const {
     const Source::Recursion recursion(source, budget_);
-    return (recursion.expands ? node() : leaf_).template generate<T>(source);
+    return (!recursion.expands  ? leaf_
+            : *node_ != nullptr ? **node_
+                                : refuse())
+        .template generate<T>(source);
   }
 
  private:
-  const Handle& node() const;
+  [[noreturn]] static const Handle& refuse();
 
   struct Link;
   Handle leaf_;
   std::size_t budget_;
   Link* shared_;
   Handle link_;
+  const Handle* const* node_;  // Null unless the result is alive.
   std::optional<Handle> owned_;
 };
 

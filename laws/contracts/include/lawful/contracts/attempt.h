@@ -44,7 +44,7 @@ class [[nodiscard]] Attempt {
   // Throws the violation if there was one.
   std::add_lvalue_reference_t<T> value() {
     if (violation_) throw *violation_;
-    if constexpr (!std::is_void_v<T>) return *value_;  // NOLINT(bugprone-unchecked-optional-access)
+    if constexpr (!std::is_void_v<T>) return *value_;
   }
 
   const std::optional<Violation>& violation() const { return violation_; }

@@ -57,7 +57,7 @@ auto content_of(const T& value) {
 template <class T, class... Fs>
 Finding judge_clauses(const T& content, const Clause<Fs>&... clauses) {
   Finding finding;
-  const auto holds = [&](const auto& clause) {
+  [[maybe_unused]] const auto holds = [&](const auto& clause) {
     const auto& verdict = clause.holds(content);
     if (!verdict)
       finding = objection(std::string("clause \"") + clause.label + "\" fails for", content,

@@ -84,11 +84,10 @@ class InvariantGuard {
   }
   InvariantGuard(const InvariantGuard&) = delete;
 
-  ~InvariantGuard() noexcept(false) {  // NOLINT(bugprone-exception-escape): never while unwinding.
+  ~InvariantGuard() noexcept(false) {  // Never while unwinding.
     if (!checks_ || std::uncaught_exceptions() > exceptions_) return;
     if constexpr (has_invariants) Invariants{}(object_);
-    if constexpr (has_transitions)
-      Transitions{}(object_, *old_);  // NOLINT(bugprone-unchecked-optional-access)
+    if constexpr (has_transitions) Transitions{}(object_, *old_);
   }
 
  private:
@@ -110,9 +109,7 @@ class Old {
     const Suspension suspension;
     value_.emplace(value);
   }
-  const T& operator*() const {
-    return value_.value();
-  }  // NOLINT(bugprone-unchecked-optional-access)
+  const T& operator*() const { return value_.value(); }
   const T* operator->() const { return &**this; }
 
  private:
@@ -163,30 +160,30 @@ decltype(auto) ensure(Body&& body, [[maybe_unused]] const Postconditions& postco
 #if LAWFUL_CONTRACT_WARNINGS
 #define LAWFUL_DETAIL_LINT(...)                                                               \
   constexpr bool lawful_constant = __builtin_constant_p(static_cast<bool>(__VA_ARGS__)) != 0; \
-  ::lawful::detail::Lint<lawful_constant,                                                     \
-                         ::lawful::detail::compares_with_itself(#__VA_ARGS__)>::condition()
+  (::lawful::detail::Lint<lawful_constant,                                                    \
+                          ::lawful::detail::compares_with_itself(#__VA_ARGS__)>::condition())
 #else
 #define LAWFUL_DETAIL_LINT(...) static_cast<void>(0)
 #endif
 
-#define LAWFUL_DETAIL_CONTRACT(kind, label, text, ...)                                         \
-  do {                                                                                         \
-    static constinit ::lawful::detail::Site lawful_site{                                       \
-        ::lawful::ContractKind::kind,      label,   text,                                      \
-        ::std::source_location::current(), nullptr, LAWFUL_DETAIL_KINDS};                      \
-    struct LawfulTag {                                                                         \
-      static ::lawful::detail::Site& site() { return lawful_site; }                            \
-    };                                                                                         \
-    static_cast<void>(&::lawful::detail::enlisted<LawfulTag>);                                 \
-    LAWFUL_DETAIL_LINT(__VA_ARGS__);                                                           \
-    if (::lawful::detail::Check lawful_check{lawful_site, ::lawful::ContractKind::kind}) {     \
-      try {                                                                                    \
-        LAWFUL_DETAIL_SPLITTING(lawful_check.judge(::lawful::detail::Split{} <= __VA_ARGS__);) \
-      } catch (...) {                                                                          \
-        lawful_check.caught();                                                                 \
-      }                                                                                        \
-      lawful_check.finish();                                                                   \
-    }                                                                                          \
+#define LAWFUL_DETAIL_CONTRACT(kind, label, text, ...)                                             \
+  do {                                                                                             \
+    static constinit auto lawful_site =                                                            \
+        (::lawful::detail::Site{::lawful::ContractKind::kind, label, text,                         \
+                                ::std::source_location::current(), nullptr, LAWFUL_DETAIL_KINDS}); \
+    struct LawfulTag {                                                                             \
+      static ::lawful::detail::Site& site() { return lawful_site; }                                \
+    };                                                                                             \
+    static_cast<void>(&::lawful::detail::enlisted<LawfulTag>);                                     \
+    LAWFUL_DETAIL_LINT(__VA_ARGS__);                                                               \
+    if (auto lawful_check = ::lawful::detail::Check(lawful_site, ::lawful::ContractKind::kind)) {  \
+      try {                                                                                        \
+        LAWFUL_DETAIL_SPLITTING(lawful_check.judge(::lawful::detail::Split{} <= __VA_ARGS__);)     \
+      } catch (...) {                                                                              \
+        lawful_check.caught();                                                                     \
+      }                                                                                            \
+      lawful_check.finish();                                                                       \
+    }                                                                                              \
   } while (false)
 
 // The condition must still compile, and leaves no code.

@@ -39,8 +39,7 @@ void check_clause(Site& site, const char* name, const F& condition, const Values
   if (!check) return;
   try {
     if (const auto& verdict = condition(values...); !verdict) {
-      const Showable shown[] = {
-          values..., site.kind};  // NOLINT(modernize-avoid-c-arrays): the last is padding.
+      const Showable shown[] = {values..., site.kind};  // The last is padding.
       check.fail(describe_values(name, shown, sizeof...(Values), explain(verdict)));
     }
   } catch (...) {
@@ -100,7 +99,8 @@ struct Post : NoTerm {
   void with_result(const Condition& holds, const Result& result, const Args&... args) const {
     if constexpr (std::is_same_v<Result, Nothing>) {
       check_clause(*site, "arguments", holds, args...);
-    } else if constexpr (std::is_invocable_v<const Condition&, const Result&, const Args&...>) {
+    } else if constexpr (sizeof...(Args) > 0 &&
+                         std::is_invocable_v<const Condition&, const Result&, const Args&...>) {
       check_clause(*site, "result and arguments", holds, result, args...);
     } else {
       check_clause(*site, "result", holds, result);

@@ -1,0 +1,45 @@
+# A user's project. run.sh builds it against Lawful in each way that Lawful can be had.
+cmake_minimum_required(VERSION 3.25)
+project(consumer CXX)
+
+if(LAWFUL_URL)
+  find_package(GTest CONFIG REQUIRED)
+  include(FetchContent)
+  FetchContent_Declare(lawful GIT_REPOSITORY ${LAWFUL_URL} GIT_TAG main)
+  FetchContent_MakeAvailable(lawful)
+  if(TARGET example_sort OR TARGET engine_test)
+    message(FATAL_ERROR "Lawful's tests and examples have leaked into its user's build.")
+  endif()
+else()
+  find_package(lawful 0.1 REQUIRED ${COMPONENTS})
+endif()
+
+enable_testing()
+
+function(program name)
+  add_executable(${name} ${name}.cc)
+  target_link_libraries(${name} PRIVATE ${ARGN})
+  target_compile_options(${name} PRIVATE -Wall -Wextra -Wpedantic -Wconversion -Wshadow -Werror)
+  # Warnings in system headers are silent, and ours must be clean without that.
+  set_target_properties(${name} PROPERTIES NO_SYSTEM_FROM_IMPORTED ON)
+endfunction()
+
+program(with_contracts lawful::contracts)
+add_test(NAME contracts COMMAND with_contracts)
+
+if(TARGET lawful::runner)
+  program(with_runner lawful::runner)
+  lawful_discover_laws(with_runner PREFIX "runner: " PROPERTIES LABELS laws)
+endif()
+
+if(TARGET lawful::gtest)
+  program(with_gtest lawful::gtest GTest::gtest_main)
+  include(GoogleTest)
+  gtest_discover_tests(with_gtest)
+endif()
+
+if(WITH_CATCH2)
+  find_package(Catch2 REQUIRED)
+  add_executable(with_catch2 with_catch2.cc)
+  target_link_libraries(with_catch2 PRIVATE lawful::catch2 $<IF:$<VERSION_LESS:${Catch2_VERSION},3>,Catch2::Catch2,Catch2::Catch2WithMain>)
+endif()

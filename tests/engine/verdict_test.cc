@@ -1,0 +1,297 @@
+#include <atomic>
+#include <numeric>
+#include <span>
+#include <thread>
+
+#include "support/support.h"
+
+namespace {
+
+using lawful::check;
+using lawful::law;
+using lawful::report;
+
+const Options seeded{.seed = 1};
+const Gen<int> digit = gen::integer<int>(0, 9);
+
+TEST(Verdict, OfAPassCountsCasesAndDiscards) {
+  std::uint64_t calls = 0;
+  const Result result = check(law("even", [&](int x) { ++calls, lawful::assume(x % 2 == 0); }),
+                              {.cases = 200, .seed = 1});
+  EXPECT_TRUE(result.passed());
+  EXPECT_EQ(result.cases, 200U);
+  EXPECT_EQ(result.discards, calls - 200);
+  EXPECT_EQ(result.shrink.reason, ShrinkReason::not_needed);
+  EXPECT_EQ(report(result),
+            "Law even passed 200 cases (" + std::to_string(calls - 200) + " discarded)\n");
+}
+
+TEST(Verdict, OfAFailedAssertionShowsTheCaseBothSidesAndThePath) {
+  const Result result = check(law("short", gen::vector(digit).named("xs"),
+                                  [](List xs) {
+                                    lawful::note("size ", xs.size(), " of ", xs);
+                                    xs.clear();
+                                    LAWFUL_ASSERT(lawful::draw("n", digit) < 5);
+                                  }),
+                              seeded);
+  EXPECT_EQ(result.status, Status::falsified);
+  EXPECT_THAT(report(result),
+              testing::ContainsRegex("^Law short falsified at case [0-9]+ \\(0 discarded\\)\n\n  "
+                                     "xs = \\{\\}\n  n = 5\n\n  size 0 of \\{\\}\n\n"
+                                     "  .*verdict_test.cc:[0-9]+: LAWFUL_ASSERT\\(.*\\) failed\n   "
+                                     " with 5 < 5\n\nShrink path: .* complete"));
+}
+
+TEST(Verdict, ShowsTheArgumentsAsTheyWereGiven) {
+  EXPECT_EQ(check(law("changes", [](List& xs) { return xs.push_back(9), xs.size() < 2; }), seeded)
+                .final_case.text(),
+            "arg1 = {0}");
+}
+
+TEST(Verdict, OfAnExceptionIsAShrunkErrorWithItsTypeAndMessage) {
+  const Result result = check(law("throws",
+                                  [](int x) {
+                                    if (x > 99) throw std::out_of_range("got " + std::to_string(x));
+                                  }),
+                              seeded);
+  EXPECT_EQ(result.status, Status::error);
+  EXPECT_THAT(report(result),
+              HasSubstr("arg1 = 100\n\n  The law threw std::out_of_range: got 100"));
+  EXPECT_THAT(report(check(law("int", [] { throw 7; }))), HasSubstr("The law threw int"));
+}
+
+int fussy(int x) { return x == 0 ? throw std::domain_error("zero") : x; }
+
+TEST(Verdict, BlamesAGeneratorThatThrowsBeforeAnyFailure) {
+  const Gen<int> values = digit.map(fussy);
+  const auto swallows = [&] {
+    try {
+      lawful::draw("x", values);
+    } catch (...) {
+    }
+  };
+  for (const lawful::Law& broken : {law("argument", values, [](int) {}), law("draw", swallows)}) {
+    const Result result = check(broken, seeded);
+    EXPECT_EQ(result.status, Status::error);
+    EXPECT_THAT(report(result), HasSubstr("A generator threw std::domain_error: zero"));
+    EXPECT_EQ(lawful::replay(broken, result.token).fault.kind, lawful::Fault::Kind::generator);
+  }
+}
+
+TEST(Verdict, StandsWhenAGeneratorThrowsDuringTheSearch) {
+  const Result result = check(law("both", gen::any<int>().map(fussy), [](int) { return false; }),
+                              {.seed = 1, .first_case = 99});
+  EXPECT_EQ(result.status, Status::falsified);
+  EXPECT_EQ(result.shrink.reason, ShrinkReason::error);
+  EXPECT_EQ(result.final_case.text(), result.first_case.text());
+  EXPECT_THAT(report(result), testing::AllOf(HasSubstr("The law returned false."),
+                                             HasSubstr("A generator threw std::domain_error")));
+}
+
+TEST(Verdict, OfTooManyDiscardsSaysWhereTheyCameFrom) {
+  const Result result =
+      check(law("picky", digit,
+                [](int x) { return x < 5 ? lawful::discard() : (lawful::assume(false), true); }),
+            {.cases = 50});
+  EXPECT_EQ(result.status, Status::exhausted);
+  EXPECT_EQ(result.discards, 501U);
+  EXPECT_THAT(report(result),
+              testing::AllOf(HasSubstr(" by assume at "), HasSubstr(" by discard at "),
+                             HasSubstr("verdict_test.cc:")));
+}
+
+TEST(Verdict, OfASwallowedDiscardIsNoPass) {
+  EXPECT_EQ(check(law("swallows",
+                      [] {
+                        try {
+                          lawful::assume(false);
+                        } catch (...) {
+                        }
+                      }))
+                .status,
+            Status::exhausted);
+}
+
+TEST(Failure, OutlivesACatchAndADiscard) {
+  const Result result = check(law("swallows", digit,
+                                  [](int x) {
+                                    try {
+                                      LAWFUL_ASSERT(x < 5);
+                                    } catch (...) {
+                                      lawful::assume(false);
+                                    }
+                                  }),
+                              seeded);
+  EXPECT_EQ(result.status, Status::falsified);
+  EXPECT_EQ(result.final_case.text(), "arg1 = 5");
+}
+
+TEST(Failure, OnAnotherThreadShrinks) {
+  const Result result = check(
+      law("thread", digit, [](int x) { std::jthread([x] { LAWFUL_ASSERT(x < 5); }); }), seeded);
+  EXPECT_EQ(result.final_case.text(), "arg1 = 5");
+}
+
+TEST(Flaky, FailureShowsTheFirstFailureAndItsInput) {
+  int calls = 0;
+  int input = 0;
+  const Result result = check(law("once",
+                                  [&](int x) {
+                                    if (++calls == 30) input = x;
+                                    LAWFUL_ASSERT(calls != 30);
+                                  }),
+                              seeded);
+  EXPECT_EQ(result.status, Status::flaky);
+  EXPECT_EQ(result.first_case.text(), "arg1 = " + std::to_string(input));
+  EXPECT_THAT(report(result), HasSubstr("with 30 != 30"));
+}
+
+TEST(Flaky, GeneratorIsReported) {
+  int drift = 0;
+  const Result result = check(
+      law("drifts", digit.map([&](int x) { return x + drift++; }), [](int x) { return x < 50; }),
+      seeded);
+  EXPECT_EQ(result.status, Status::flaky);
+  EXPECT_THAT(result.remark, HasSubstr("not deterministic"));
+}
+
+TEST(Flaky, FailureShrinksWithRepeats) {
+  int calls = 0;
+  const Result result = check(law("racy", [&](int x) { return x < 100 || ++calls % 3 != 0; }),
+                              {.seed = 1, .repeats = 3});
+  EXPECT_EQ(result.status, Status::falsified);
+  EXPECT_EQ(result.final_case.text(), "arg1 = 100");
+}
+
+TEST(Misuse, OfALawIsNeverAPass) {
+  const lawful::Law fine = law("fine", [](int) {});
+  EXPECT_THAT(report(check(fine, {.cases = 0})),
+              HasSubstr("cannot run. A law needs at least one case"));
+  EXPECT_EQ(check(fine, {.shard = 2, .shards = 2}).status, Status::error);
+  EXPECT_MISUSE(lawful::draw("x", digit), "lawful::draw was called outside a case");
+  EXPECT_MISUSE(fine.with(gen::any<bool>()), "no argument of type bool");
+  EXPECT_MISUSE(fine.with(lawful::cover("x", 5)), "share above 0 and at most 1");
+  EXPECT_THAT(report(check(law("nested", digit.map([](int) { return lawful::draw("x", digit); }),
+                               [](int) {}))),
+              HasSubstr("in a generator"));
+}
+
+TEST(Body, MayTakeViews) {
+  const Result result =
+      check(law("views", [](std::string_view text,
+                            std::span<const int> xs) { return text.empty() || xs.empty(); }),
+            seeded);
+  EXPECT_EQ(result.final_case.text(), R"(arg1 = "a", arg2 = {0})");
+}
+
+TEST(Examples, RunFirstUnderAnySeed) {
+  const Result result =
+      check(law("dates", lawful::example(1, "a"), lawful::example(20240229, "leap"),
+                [](long day, const std::string&) { return day != 20240229; }));
+  EXPECT_EQ(result.origin, Result::Origin::example);
+  EXPECT_EQ(result.final_case.text(), R"(arg1 = 20240229, arg2 = "leap")");
+  EXPECT_EQ(check(law("vain", lawful::example(1), [](int x) { lawful::assume(x != 1); })).status,
+            Status::error);
+}
+
+TEST(Pool, BringsValuesThatChanceWouldMiss) {
+  const lawful::Law magic = law("magic", [](int x, const std::string& s) {
+    return x != 123456789 || s.find("secret") == std::string::npos;
+  });
+  EXPECT_TRUE(check(magic, seeded).passed());
+  EXPECT_EQ(check(magic.with(lawful::pool(123456789, "secret")), seeded).final_case.text(),
+            R"(arg1 = 123456789, arg2 = "secret")");
+}
+
+TEST(Labels, CountOnceACaseAndNeverWhileShrinking) {
+  const Result result = check(law("labels",
+                                  [](int x) {
+                                    lawful::label("all");
+                                    lawful::label("all");
+                                    lawful::assume(x % 3 != 0);
+                                    return x < 2000000000;
+                                  }),
+                              seeded);
+  ASSERT_EQ(result.labels.size(), 1U);
+  EXPECT_EQ(result.labels[0].count, result.cases - 1);
+}
+
+lawful::Law one_in_ten(double required) {
+  return law("tenth", gen::frequency<bool>({{9, gen::constant(false)}, {1, gen::constant(true)}}),
+             lawful::cover("rare", required), [](bool rare) { lawful::label("rare", rare); });
+}
+
+TEST(Coverage, IsDecidedWithConfidence) {
+  for (std::uint64_t seed = 0; seed < 20; ++seed) {
+    EXPECT_TRUE(check(one_in_ten(0.1), {.cases = 10, .seed = seed}).passed());
+    EXPECT_EQ(check(one_in_ten(0.14), {.cases = 10, .seed = seed}).status,
+              Status::insufficient_coverage);
+  }
+  const Result never = check(law("never", lawful::cover("seen"), [](int) {}), seeded);
+  EXPECT_EQ(never.status, Status::insufficient_coverage);
+  EXPECT_THAT(report(never), testing::ContainsRegex("0.0% +seen \\(TOO RARE: needs 1%\\)"));
+}
+
+TEST(Distinct, CasesAreCountedWhenFew) {
+  EXPECT_THAT(report(check(law("bools", [](bool, bool) {}))), HasSubstr("only 4 of them distinct"));
+  EXPECT_FALSE(check(law("ints", [](int) {})).distinct);
+}
+
+std::vector<List> cases_of(const Options& options) {
+  std::vector<List> seen;
+  EXPECT_TRUE(check(law("cases", [&](const List& xs) { seen.push_back(xs); }), options).passed());
+  return seen;
+}
+
+TEST(Cases, DependOnlyOnSeedKeyAndIndex) {
+  const std::vector<List> all = cases_of({.cases = 90, .seed = 5});
+  EXPECT_EQ(cases_of({.cases = 30, .seed = 5}), std::vector(all.begin(), all.begin() + 30));
+  EXPECT_EQ(cases_of({.cases = 1, .seed = 5, .first_case = 77}).at(0), all[77]);
+  EXPECT_NE(cases_of({.cases = 90, .seed = 6}), all);
+  std::vector<List> sharded;
+  for (std::uint64_t shard = 0; shard < 4; ++shard) {
+    std::ranges::copy(cases_of({.cases = 90, .seed = 5, .shard = shard, .shards = 4}),
+                      std::back_inserter(sharded));
+  }
+  EXPECT_TRUE(std::ranges::is_permutation(sharded, all));
+}
+
+TEST(Threads, GiveTheSerialResultExactly) {
+  const auto body = [](const List& xs, int bound) {
+    lawful::label("long", xs.size() > 20);
+    if (xs.size() % 3 == 1) return lawful::discard();
+    return xs.size() < 99 || bound != 0;
+  };
+  for (std::uint64_t seed = 0; seed < 20; ++seed) {
+    const lawful::Law threaded =
+        law("threads", gen::any<List>(), gen::integer<int>(0, seed % 2 == 0 ? 3 : 999), body);
+    const Result serial = check(threaded, {.seed = seed});
+    const Result parallel = check(threaded, {.seed = seed, .threads = 3});
+    EXPECT_EQ(report(parallel), report(serial));
+    EXPECT_EQ(parallel.labels.at(0).count, serial.labels.at(0).count);
+  }
+}
+
+TEST(Threads, AndNestedChecksKeepTheirStateApart) {
+  const auto outer = [](int bound) {
+    const lawful::Law inner =
+        law("inner", [bound] { LAWFUL_ASSERT(lawful::draw("x", gen::any<int>()) < bound); });
+    const lawful::Law nested = law("outer", [&] {
+      lawful::label("outer");
+      return check(inner, seeded).final_case.text() == "x = " + std::to_string(bound) &&
+             lawful::draw("y", digit) < 10;
+    });
+    EXPECT_TRUE(check(nested, {.cases = 20}).passed());
+  };
+  const std::jthread other(outer, 10);
+  outer(20);
+}
+
+TEST(Duration, ReplacesTheCaseCount) {
+  const Result result =
+      check(law("soak", [](int) {}), {.cases = 1, .duration = std::chrono::milliseconds(20)});
+  EXPECT_TRUE(result.passed());
+  EXPECT_GT(result.cases, 1U);
+}
+
+}  // namespace

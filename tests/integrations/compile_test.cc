@@ -1,0 +1,80 @@
+// What the compiler says, and what it makes.
+#include "support/process.h"
+
+namespace {
+
+using testing::AllOf;
+using testing::HasSubstr;
+
+class Compiler : public Process {
+ protected:
+  Ran compile(const std::string& code, const std::string& flags = "-fsyntax-only") const {
+    write("user.cc", code);
+    return shell(COMPILE_COMMAND " " + flags + " user.cc");
+  }
+};
+
+TEST_F(Compiler, SaysWhatToWriteForEachCommonMistake) {
+  const Ran ran = compile(R"(
+    #include <lawful/conformance.h>
+    class Secret { int x; };
+    enum Colour { red };
+    LAWFUL_OPERATION(Size, size);
+    LAWFUL_OPERATION(Grow, grow);
+    struct Sized : lawful::Interface<lawful::Needs<Size>> {};
+    struct Growing : lawful::Interface<Sized, lawful::Needs<Grow, void(int)>> {};
+    auto a = lawful::law("no generator", [](Secret) {});
+    auto b = lawful::law("an enum", [](Colour) {});
+    auto c = lawful::law("too few", lawful::gen::any<int>(), [](int, int) {});
+    auto d = lawful::law("auto", [](auto) {});
+    auto e = lawful::law("a number", [](int x) { return x; });
+    static_assert(lawful::require_implements<Secret, Growing>());
+  )");
+  EXPECT_NE(ran.code, 0);
+  for (const char* sentence : {"has no generator for this type", "cannot list an enum",
+                               "take one value from each generator", "needs generators before it",
+                               "must return bool or nothing", "lacks `size`", "lacks `grow`"}) {
+    EXPECT_THAT(ran.output, HasSubstr(sentence));
+  }
+  EXPECT_THAT(ran.output, testing::ContainsRegex("(AskedFor = |Secret, )Sized"));
+}
+
+TEST_F(Compiler, WarnsOfContractsThatCannotFail) {
+  const std::string code = R"(
+    #include <lawful/contracts.h>
+    constexpr int limit = 3;
+    void f(int n, const std::string& s) {
+      LAWFUL_PRE("constant", limit > 0);
+      LAWFUL_PRE("itself", s.size() == s.size());
+      LAWFUL_PRE("fine", n <= limit);
+    })";
+  const Ran ran = compile(code);
+  EXPECT_EQ(ran.count("warning:"), 2U) << ran.output;
+  EXPECT_THAT(ran.output,
+              AllOf(HasSubstr("is a constant"), HasSubstr("compares a term with itself")));
+  EXPECT_EQ(compile(code, "-fsyntax-only -DLAWFUL_CONTRACT_WARNINGS=0").output, "");
+}
+
+TEST_F(Compiler, LeavesNoCodeOfContractsThatAreCompiledOut) {
+  const auto machine_code = [&](const std::string& body) {
+    EXPECT_EQ(compile("#include <lawful/contracts.h>\nstruct A { int f(int); void invariants() "
+                      "const; std::string s; };\nint A::f(int n) {" +
+                          body + "}",
+                      "-DLAWFUL_CONTRACTS=0 -O2 -c -o user.o")
+                  .output,
+              "");
+    return shell("objdump -dr user.o").output;
+  };
+  EXPECT_EQ(machine_code(R"(
+    LAWFUL_KEEPS_INVARIANTS();
+    LAWFUL_PRE("positive", lawful::forall(s, [&](char c) { return c < n; }));
+    return lawful::ensure([&] { return s[0] += 3, n * 7; }, [&, before = lawful::old(s)](int r) { LAWFUL_POST("grows", r > n && s != *before); });)"),
+            machine_code("return s[0] += 3, n * 7;"));
+  EXPECT_NE(
+      compile("#include <lawful/contracts.h>\nvoid f() { LAWFUL_PRE(\"typo\", missing > 0); }",
+              "-fsyntax-only -DLAWFUL_CONTRACTS=0")
+          .code,
+      0);
+}
+
+}  // namespace

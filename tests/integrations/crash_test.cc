@@ -1,0 +1,144 @@
+#include <csignal>
+
+#include "support/process.h"
+
+namespace {
+
+using testing::AllOf;
+using testing::HasSubstr;
+using testing::Not;
+using Crash = Process;
+using Isolation = Process;
+using Sanitizer = Process;
+
+const auto is_shrunk = HasSubstr("\n  xs = {0, 10}\n");
+
+TEST_F(Crash, OfAnyKindGivesTheUsualReport) {
+  for (const auto& [test, cause] :
+       std::vector<std::pair<std::string, std::string>>{{"Segfault", "SEGV"},
+                                                        {"Abort", "SIGABRT"},
+                                                        {"Assert", "xs.empty()"},
+                                                        {"Terminate", "lost"},
+                                                        {"Overflow", "overflow"},
+                                                        {"Exit", "exit with code 0"}}) {
+    const Ran ran = gtest("Dies." + test, "LAWFUL_CACHE=off");
+    EXPECT_NE(ran.code, 0) << test;
+    EXPECT_THAT(ran.output,
+                AllOf(is_shrunk, HasSubstr("Shrink path:"), HasSubstr("Replay this run:")));
+    EXPECT_THAT(ran.output.substr(ran.output.find("The case ended in")), HasSubstr(cause));
+    EXPECT_EQ(ran.count("ended in an error"), 1U);
+  }
+}
+
+TEST_F(Crash, ReplaysInPlaceFromItsTokenAndWholeFromItsSeed) {
+  const Ran found = gtest("Dies.Abort");
+  const Ran once = shell(found.after("Replay this case:"));
+  EXPECT_EQ(once.code, 128 + SIGABRT);
+  EXPECT_THAT(once.output,
+              AllOf(HasSubstr("replaying xs = {0, 10}"), Not(HasSubstr("Shrink path"))));
+  EXPECT_EQ(shell(found.after("Replay this run:")).after("Shrink path:"),
+            found.after("Shrink path:"));
+  EXPECT_THAT(gtest("Dies.Abort").output, AllOf(HasSubstr("on a saved case"), is_shrunk));
+  EXPECT_EQ(shell(gtest("Dies.Exit").after("Replay this case:")).code, 1);
+}
+
+TEST_F(Crash, KeepsDrawsAndFindsItsLawAmongOthers) {
+  EXPECT_THAT(gtest("Dies.AfterADraw").output, HasSubstr("\n  arg1 = 0\n  n = 10\n"));
+  EXPECT_THAT(gtest("Inline.*", "CRASH=1").output, HasSubstr("Law second ended in an error"));
+  EXPECT_THAT(runner("--jobs=2 --threads=2", "SUITE=crash").output, HasSubstr("\n  arg1 = 10\n"));
+}
+
+TEST_F(Crash, WhileShrinkingAnotherFailureLosesNeither) {
+  const Ran ran = gtest("Dies.WhileShrinking");
+  EXPECT_THAT(
+      ran.output,
+      AllOf(
+          HasSubstr("\n  x = 1001\n"),
+          HasSubstr(
+              "A different failure was met on the way:\n  x = 256\n  The case ended in SIGABRT")));
+  EXPECT_EQ(saved_files().size(), 2U);
+}
+
+TEST_F(Crash, ThatNeedsEarlierCasesIsFlaky) {
+  const Ran ran = gtest("Dies.OnlyAfterManyCases");
+  EXPECT_EQ(ran.code, 128 + SIGABRT);
+  EXPECT_THAT(ran.output, HasSubstr("is flaky at case 50"));
+}
+
+TEST_F(Crash, SearchLeavesNothingBehindAndIgnoresShards) {
+  const Ran ran = gtest("Dies.Litter --gtest_output=xml:out.xml",
+                        "GTEST_TOTAL_SHARDS=2 GTEST_SHARD_INDEX=0 TEST_TMPDIR=tmp");
+  EXPECT_THAT(ran.output, is_shrunk);
+  EXPECT_EQ(shell("ls tmp | wc -l; ls *.xml").output.substr(0, 5), "1\nls:");
+}
+
+TEST_F(Crash, SearchCanBeSwitchedOff) {
+  const Ran ran = gtest("Dies.Abort", "LAWFUL_CRASH_TIME_LIMIT=0");
+  EXPECT_THAT(ran.output, Not(HasSubstr("Shrink path")));
+  EXPECT_EQ(shell(ran.after("Running case:")).code, 128 + SIGABRT);
+}
+
+TEST_F(Crash, HandlerOfTheUsersStillWorks) {
+  EXPECT_EQ(gtest("Dies.NotWithAHandlerThatRecovers").code, 0);
+}
+
+TEST_F(Crash, ByASignalFromOutsideLeavesAWayToReplay) {
+  const Ran killed = gtest("Dies.KilledWhileShrinking");
+  EXPECT_EQ(killed.code, 128 + SIGKILL);
+  EXPECT_EQ(saved_files().size(), 1U);
+  EXPECT_THAT(shell(killed.after("Before shrinking:")).output,
+              HasSubstr("falsified on the replayed case"));
+  const Ran terminated = gtest("Dies.KilledWhileShrinking", "TERMINATE=1 LAWFUL_SEED=1");
+  EXPECT_THAT(shell(terminated.after("Best case so far:")).output,
+              HasSubstr("falsified on the replayed case"));
+  const Ran interrupted = gtest("Dies.Interrupt");
+  EXPECT_EQ(interrupted.code, 128 + SIGINT);
+  EXPECT_EQ(shell(interrupted.after("Running case:")).code, 128 + SIGINT);
+}
+
+TEST_F(Isolation, FailsOneLawAndLetsTheOthersGoOn) {
+  const Ran ran = gtest("Dies.QuietExit:Dies.ThreadOverflow:Dies.Abort:Plain.Passes",
+                        "LAWFUL_ISOLATE=yes LAWFUL_CASES=100 LAWFUL_SEED=1");
+  EXPECT_EQ(ran.code, 1);
+  EXPECT_EQ(ran.count("\n  xs = {0, 10}\n"), 3U);
+  EXPECT_THAT(ran.output, HasSubstr("[  PASSED  ] 1 test."));
+}
+
+TEST_F(Isolation, ShrinksAHangAndLeavesNoChild) {
+  const Ran ran = gtest("Dies.Hang", "LAWFUL_CASE_TIME_LIMIT=400ms LAWFUL_SEED=1");
+  EXPECT_THAT(ran.output, AllOf(is_shrunk, HasSubstr("a hang (no end within 400 ms)")));
+  EXPECT_EQ(shell("grep -l 'Dies.Han[g]' /proc/[0-9]*/cmdline 2>/dev/null").output, "");
+}
+
+#ifdef HAS_ADDRESS_SUBJECT
+TEST_F(Sanitizer, ReportsOfAddressAndUndefinedBehaviourAreShrunk) {
+  const Ran overrun = shell(built("tests/address_subject") + " --filter=overruns");
+  EXPECT_EQ(overrun.code, 1);
+  EXPECT_THAT(overrun.output,
+              AllOf(HasSubstr("\n  arg1 = {0, 0}\n"), HasSubstr("ERROR: AddressSanitizer"),
+                    HasSubstr("-fsanitize=address,undefined")));
+  const Ran overflow =
+      shell(built("tests/address_subject") + " --filter=overflows --filter=passes");
+  EXPECT_EQ(overflow.code, 1);
+  EXPECT_THAT(overflow.output,
+              AllOf(HasSubstr("\n  arg1 = 10\n"), HasSubstr("signed integer overflow"),
+                    HasSubstr("1 passed, 1 failed")));
+  EXPECT_EQ(shell(overflow.after("Replay this case:")).code, 1);
+}
+
+TEST_F(Sanitizer, LeakInACaseIsShrunkUnderIsolation) {
+  EXPECT_THAT(shell(built("tests/address_subject") + " --filter=leaks --isolate").output,
+              AllOf(HasSubstr("\n  arg1 = 10\n"), HasSubstr("a memory leak")));
+}
+#endif
+
+#ifdef HAS_THREAD_SUBJECT
+TEST_F(Sanitizer, ReportOfADataRaceIsShrunk) {
+  const Ran ran = shell(built("tests/thread_subject") + " --filter=races --repeats=3");
+  EXPECT_NE(ran.code, 0);
+  EXPECT_THAT(ran.output,
+              AllOf(HasSubstr("\n  arg1 = 10\n"), HasSubstr("ThreadSanitizer (data race)")));
+}
+#endif
+
+}  // namespace

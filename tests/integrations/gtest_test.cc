@@ -1,0 +1,188 @@
+#include <nlohmann/json.hpp>
+
+#include "support/process.h"
+
+namespace {
+
+using testing::AllOf;
+using testing::HasSubstr;
+using testing::Not;
+using GoogleTest = Process;
+using Cache = Process;
+
+// The report, from its first line to its commands.
+std::string report_in(const Ran& ran) {
+  const std::size_t start = ran.output.find(" falsified ");
+  return ran.output.substr(start, ran.output.find("Replay this case") - start);
+}
+
+TEST_F(GoogleTest, GivesOneFailureForTheFinalCase) {
+  const Ran ran = gtest("Plain.Expects");
+  EXPECT_EQ(ran.code, 1);
+  EXPECT_EQ(ran.count(": Failure"), 1U);
+  EXPECT_THAT(ran.output, HasSubstr("\n  xs = {0, 0, 0}\n  arg2 = {}\n"));
+  EXPECT_THAT(gtest("Plain.Passes").output,
+              AllOf(HasSubstr("Law Plain.Passes: seed "), HasSubstr("passed 1000 cases"),
+                    HasSubstr("[       OK ]")));
+}
+
+TEST_F(GoogleTest, ShrinksFailuresOfMocksAndOfOtherThreads) {
+  for (const char* test : {"Mock.Unexpected", "Plain.OnAThread"}) {
+    const Ran ran = gtest(test);
+    EXPECT_EQ(ran.count(": Failure"), 1U) << ran.output;
+    EXPECT_THAT(ran.output, HasSubstr("\n  x = 10\n"));
+  }
+}
+
+TEST_F(GoogleTest, KeepsItsOwnHabitsInABody) {
+  EXPECT_THAT(gtest("Plain.StopsAtAFatalFailure").output, HasSubstr("falsified at case 1"));
+  EXPECT_EQ(gtest("Plain.HasADeathTest").code, 0);
+  EXPECT_THAT(gtest("Plain.Expects --gtest_throw_on_failure").output, HasSubstr("xs = {0, 0, 0}"));
+  EXPECT_EQ(gtest("Plain.Passes --gtest_repeat=3").count("passed 1000 cases"), 3U);
+}
+
+TEST_F(GoogleTest, NeverShowsASkipAsAPassNorLosesAFailureToOne) {
+  EXPECT_THAT(gtest("Plain.Skips").output,
+              AllOf(HasSubstr("[  SKIPPED ] Plain.Skips"), HasSubstr("no device")));
+  EXPECT_THAT(gtest("Plain.FailsThenSkips").output,
+              AllOf(HasSubstr("x = 10"), HasSubstr("[  FAILED  ]")));
+}
+
+TEST_F(GoogleTest, GivesEachCaseAFreshFixture) {
+  const Ran ran = gtest("Fixture.*");
+  EXPECT_EQ(ran.count("suite set up"), 1U);
+  EXPECT_THAT(ran.output, AllOf(HasSubstr("[       OK ] Fixture.IsFresh"),
+                                HasSubstr("\n  n = 51\n  base = 99\n")));
+}
+
+TEST_F(GoogleTest, PrintsCommandsThatReplay) {
+  const Ran found = gtest("Plain.Expects");
+  EXPECT_EQ(report_in(shell(found.after("Replay this run:"))), report_in(found));
+  const Ran once = shell("COUNT=1 " + found.after("Replay this case:"));
+  EXPECT_EQ(once.code, 1);
+  EXPECT_EQ(once.count("called\n"), 1U);
+  EXPECT_THAT(shell("MENDED=1 " + found.after("Replay this case:")).output,
+              HasSubstr("did not reproduce"));
+}
+
+TEST_F(GoogleTest, ReplaysAFailureBeyondTheLawsOwnCount) {
+  for (const char* setting : {"LAWFUL_CASES=9000000", "LAWFUL_SCALE=' 900000 '",
+                              "LAWFUL_DURATION=1H", "LAWFUL_CASES=9000000 LAWFUL_SHARD=2/3"}) {
+    const Ran found = gtest("Plain.Late", std::string("LAWFUL_CACHE=off ") + setting);
+    const Ran again = shell(found.after("Replay this run:"));
+    EXPECT_EQ(again.code, 1) << setting;
+    EXPECT_EQ(again.after("Pin this case:"), found.after("Pin this case:"));
+  }
+}
+
+TEST_F(GoogleTest, GoesOnShrinkingFromItsBestCase) {
+  const Ran stopped = gtest("Plain.Expects", "LAWFUL_SHRINK_BUDGET=0 LAWFUL_FIRST_CASE=50");
+  EXPECT_THAT(shell(stopped.after("Shrink further:")).output,
+              AllOf(HasSubstr("xs = {0, 0, 0}\n"), HasSubstr("complete")));
+}
+
+TEST_F(GoogleTest, ReplaysALargeCaseFromItsFile) {
+  for (const char* cache : {"", "LAWFUL_CACHE=off"}) {
+    const std::string command = gtest("Plain.Large", cache).after("Replay this case:");
+    EXPECT_THAT(command, testing::StartsWith("LAWFUL_REPLAY=@" + folder.string()));
+    EXPECT_THAT(shell("cd / && " + command).output, HasSubstr("falsified on the replayed case"));
+  }
+}
+
+TEST_F(GoogleTest, RunsAndReplaysLawsOfAnyName) {
+  const Ran listed = gtest("Names.* --gtest_list_tests");
+  EXPECT_THAT(listed.output,
+              HasSubstr("Names.\n  a_b_c_d\n  a_b_c_d_2\n  law_DISABLED_no\n  x\n  is_known\n"));
+  EXPECT_THAT(gtest("Names.*").output,
+              AllOf(HasSubstr("4 FAILED TESTS"), HasSubstr("[  SKIPPED ] Names.is_known")));
+  EXPECT_THAT(shell(gtest("Names.x").after("Replay this case:")).output,
+              HasSubstr("falsified on the replayed case"));
+  EXPECT_THAT(shell(gtest("Inline.*").after("Replay this case:")).output,
+              HasSubstr("Law second falsified on the replayed case"));
+}
+
+TEST_F(GoogleTest, FailsOnMisuseWithOneSentence) {
+  const std::string token = gtest("Plain.Expects").after("Replay this case:").substr(0, 60);
+  const std::string replay = token.substr(0, token.find(' '));
+  for (const auto& [ran, sentence] : std::vector<std::pair<Ran, std::string>>{
+           {gtest("Plain.Misused"), "has its minimum above its maximum."},
+           {gtest("Twice.*"), "Two laws are named"},
+           {gtest("Plain.Passes", "LAWFUL_SEED=12x"),
+            "Cannot use LAWFUL_SEED=12x: it must be a whole number"},
+           {gtest("Plain.Passes", "LAWFUL_CASES=0"), "it must be at least 1."},
+           {gtest("Plain.Passes", "LAWFUL_REPLAY=1abc"), "is malformed"},
+           {gtest("Plain.Passes", replay), "No law took the token"},
+           {gtest("Nothing.*", replay), "No law took the token"}}) {
+    EXPECT_EQ(ran.code, 1) << ran.output;
+    EXPECT_THAT(ran.output, HasSubstr(sentence));
+  }
+}
+
+TEST_F(GoogleTest, RunsPinnedCasesUnderAnySeedAndFailsWhenOneIsStale) {
+  EXPECT_THAT(gtest("Pinned.Rare", "LAWFUL_SEED='\"1\" '").output,
+              HasSubstr("falsified on a pinned case\n\n  x = 123456789"));
+  EXPECT_EQ(gtest("Pinned.Rare", "MENDED=1").code, 0);
+  EXPECT_THAT(gtest("Pinned.Stale").output,
+              AllOf(HasSubstr("is stale"), HasSubstr("[  FAILED  ]")));
+}
+
+TEST_F(GoogleTest, WritesValidXmlForAnyBytes) {
+  EXPECT_EQ(gtest("Plain.RawBytes:Names.x --gtest_output=xml:out.xml").code, 1);
+  const Ran parsed = shell("xmllint --noout out.xml");
+  EXPECT_EQ(parsed.code, 0) << parsed.output;
+  EXPECT_THAT(read("out.xml"), HasSubstr("Pin this case"));
+}
+
+TEST_F(GoogleTest, LogsEveryCaseForTyche) {
+  const Ran ran = gtest("Plain.Labelled", "LAWFUL_LOG=log.jsonl LAWFUL_CASES=50");
+  EXPECT_THAT(ran.output, testing::ContainsRegex("%  #+ +yes"));
+  std::map<std::string, int> statuses;
+  std::istringstream lines(read("log.jsonl"));
+  for (std::string line; std::getline(lines, line);) {
+    const auto entry = nlohmann::json::parse(line);
+    EXPECT_EQ(entry.size(), 12U);
+    EXPECT_EQ(entry["features"].contains("yes"), entry["arguments"]["b"] == "true");
+    ++statuses[entry["status"]];
+  }
+  EXPECT_EQ(statuses["passed"], 50);
+  EXPECT_THAT(ran.output, HasSubstr("(" + std::to_string(statuses["gave_up"]) + " discarded)"));
+}
+
+TEST_F(Cache, TriesTheSmallestCaseFirstUntilItPasses) {
+  const Ran found = gtest("Plain.Expects");
+  ASSERT_EQ(saved_files().size(), 1U);
+  const Ran again = gtest("Plain.Expects");
+  EXPECT_THAT(again.output, AllOf(HasSubstr("trying 1 saved case first"),
+                                  HasSubstr("falsified on a saved case"), HasSubstr("0 steps")));
+  EXPECT_THAT(gtest("Plain.Expects", "LAWFUL_SEED=1").output, Not(HasSubstr("saved case")));
+  EXPECT_EQ(saved_files().size(), 1U);
+  EXPECT_EQ(gtest("Plain.Expects", "MENDED=1").code, 0);
+  EXPECT_EQ(saved_files().size(), 0U);
+}
+
+TEST_F(Cache, CanBeMovedOrTurnedOff) {
+  gtest("Plain.Expects", "LAWFUL_CACHE=Off");
+  gtest("Plain.Expects", "LAWFUL_CACHE='else where'");
+  EXPECT_EQ(saved_files().size(), 0U);
+  EXPECT_TRUE(exists(folder / "else where"));
+}
+
+TEST_F(Cache, ThatIsDamagedOrUnwritableWarnsAndHidesNoVerdict) {
+  gtest("Plain.Expects");
+  write(saved_files().at(0), "token: 1cut");
+  EXPECT_THAT(gtest("Plain.Expects").output,
+              AllOf(HasSubstr("Warning: ignoring the damaged file"), HasSubstr("xs = {0, 0, 0}")));
+  write("file", "");
+  EXPECT_THAT(gtest("Plain.Expects", "LAWFUL_CACHE=file").output,
+              AllOf(HasSubstr("cannot be saved"), HasSubstr("xs = {0, 0, 0}")));
+}
+
+TEST_F(Cache, IsSafeUnderManyRunsAtOnce) {
+  const Ran ran =
+      shell("for i in 1 2 3 4 5 6 7 8; do " + built("tests/gtest_subject") +
+            " --gtest_filter=Plain.Expects --gtest_repeat=5 >$i.txt & done; wait; cat ?.txt");
+  EXPECT_EQ(ran.count("\n  xs = {0, 0, 0}\n"), 40U);
+  EXPECT_EQ(ran.count("Warning"), 0U);
+}
+
+}  // namespace

@@ -1,0 +1,175 @@
+// Laws that fail in every way. The tests run this program and read what it prints.
+#undef NDEBUG
+#include <gmock/gmock.h>
+#include <lawful/gtest.h>
+#include <sys/mman.h>
+#include <unistd.h>
+
+#include <cassert>
+#include <csignal>
+#include <cstdlib>
+#include <fstream>
+#include <thread>
+
+namespace {
+
+namespace gen = lawful::gen;
+using List = std::vector<int>;
+
+bool is_mended() { return std::getenv("MENDED") != nullptr; }
+
+LAW(Plain, Passes, int x) { EXPECT_EQ(x, x); }
+LAW(Plain, Expects, const List& xs, std::map<int, bool> /*unnamed*/) {
+  if (std::getenv("COUNT") != nullptr) std::puts("called");
+  EXPECT_TRUE(is_mended() || xs.size() < 3);
+  ASSERT_TRUE(is_mended() || xs.size() < 3);
+}
+LAW_WITH(Plain, Late, (gen::integer<int>(0, 1 << 30), lawful::Options{.cases = 10}), int x) {
+  EXPECT_NE(x % 4099, 2345);
+}
+LAW_WITH(Plain, Large, (gen::vector(gen::integer<int>(100, 999), 3000, 3000)), const List& xs) {
+  EXPECT_EQ(xs.size(), 0U);
+}
+LAW_WITH(Plain, Misused, (gen::integer<int>(2, 1)), int /*x*/) {}
+LAW(Plain, OnAThread, int x) {
+  std::jthread([x] { EXPECT_LT(x, 10); });
+}
+LAW_WITH(Plain, RawBytes, (gen::bytes()), const std::string& s) {
+  lawful::note(s);
+  EXPECT_TRUE(s.find('\xff') == std::string::npos || s.find('\x01') == std::string::npos)
+      << s << "]]>";
+}
+LAW(Plain, Skips, int x) {
+  if (x > 5) GTEST_SKIP() << "no device";
+}
+LAW(Plain, FailsThenSkips, int x) {
+  EXPECT_LT(x, 10);
+  GTEST_SKIP();
+}
+void require_some(const List& xs) { ASSERT_FALSE(xs.empty()); }
+LAW(Plain, StopsAtAFatalFailure, const List& xs) {
+  require_some(xs);
+  if (HasFatalFailure()) return;
+  if (xs.empty()) std::abort();
+}
+LAW_WITH(Plain, HasADeathTest, (lawful::Options{.cases = 3}), int /*x*/) {
+  EXPECT_DEATH(std::abort(), "");
+}
+LAW(Plain, Labelled, bool b) {
+  lawful::label("yes", b);
+  lawful::assume(lawful::draw("n", gen::integer<int>(0, 9)) > 0);
+}
+
+LAW(Pinned, Rare, int x) { EXPECT_TRUE(is_mended() || x != 123456789); }
+LAW_PIN(Pinned, Rare, "1uhRjDPiqtN51YeRw");
+LAW(Pinned, Stale, bool /*b*/) {}
+LAW_PIN(Pinned, Stale, "1_zvbDPiqtN51j2Yc");
+
+struct Sink {
+  MOCK_METHOD(void, put, (int));
+};
+LAW(Mock, Unexpected, int x) {
+  Sink sink;
+  EXPECT_CALL(sink, put(testing::Lt(10)));
+  lawful::assume(x != 3);
+  sink.put(x);
+}
+
+class Fixture : public testing::Test {
+ protected:
+  static void SetUpTestSuite() { std::puts("suite set up"); }
+  void SetUp() override {
+    ASSERT_EQ(++alive, 1);
+    base = lawful::draw("base", gen::integer<int>(0, 99));
+  }
+  void TearDown() override {
+    --alive;
+    EXPECT_LT(base + added, 150);
+  }
+  static inline int alive = 0;
+  int base = 0;
+  int added = 0;
+};
+LAW_F(Fixture, IsFresh, bool /*b*/) { EXPECT_EQ(added++, 0); }
+LAW_F_WITH(Fixture, FailsInTearDown, (gen::integer<int>(0, 99)), int n) { added = n; }
+
+lawful::Suite odd_names() {
+  lawful::Suite suite("names");
+  for (const char* name : {"a-b: c; [d] *", "a b c d", "DISABLED_no", "'$(x)\n\xff"})
+    suite.add(lawful::law(name, [](int x) { return x < 10; }));
+  return suite.add(
+      lawful::law("is known", lawful::known_failure("not yet"), [](int x) { return x < 10; }));
+}
+LAW_SUITE(Names, odd_names());
+LAW_SUITE(Twice, odd_names().include(odd_names()));
+
+TEST(Inline, TwoLaws) {
+  EXPECT_LAW(lawful::law("first", [](int) {}), {.cases = 5, .seed = 1});
+  EXPECT_LAW(lawful::law("second", [](int x) {
+    return x < 10 || (std::getenv("CRASH") != nullptr && std::raise(SIGABRT) == 0);
+  }));
+}
+
+[[gnu::no_sanitize("undefined")]] void segfault() {
+  *static_cast<volatile int*>(nullptr) = 1;
+}  // NOLINT
+int recurse(const volatile int* depth) {
+  const volatile int next = *depth + 1;
+  return next < 0 ? 0 : recurse(&next) + next;
+}
+int overflow() {
+  const volatile int depth = 0;
+  return recurse(&depth);
+}
+
+#define DIES(name, ...)                     \
+  LAW(Dies, name, const List& xs) {         \
+    if (xs.size() > 1 && xs.back() >= 10) { \
+      __VA_ARGS__;                          \
+    }                                       \
+  }
+DIES(Segfault, segfault())
+DIES(Abort, std::abort())
+DIES(Assert, assert(xs.empty()))
+DIES(Terminate, std::jthread([] { throw std::runtime_error("lost"); }))
+DIES(Overflow, overflow())
+DIES(Exit, std::exit(0))
+DIES(QuietExit, ::_exit(0))
+DIES(ThreadOverflow, std::jthread{overflow})
+DIES(Hang, ::pause())
+DIES(Interrupt, std::raise(SIGINT))
+DIES(Litter, std::ofstream(testing::TempDir() + "/" + std::to_string(::getpid())), std::abort())
+
+LAW(Dies, AfterADraw, int /*x*/) {
+  if (lawful::draw("n", gen::any<int>()) >= 10) std::abort();
+}
+LAW(Dies, WhileShrinking, int x) {
+  static bool shrinking = false;
+  shrinking = shrinking || x > 1000 || std::getenv("TEST_TMPDIR") != nullptr;
+  if (shrinking && x == 256) std::abort();
+  EXPECT_LE(x, 1000);
+}
+LAW(Dies, OnlyAfterManyCases, int /*x*/) {
+  static int calls = 0;
+  if (++calls == 50) std::abort();
+}
+LAW(Dies, KilledWhileShrinking, const List& xs) {
+  static int failures = 0;
+  if (xs.size() > 8 && ++failures == 3)
+    std::raise(std::getenv("TERMINATE") != nullptr ? SIGTERM : SIGKILL);
+  EXPECT_LE(xs.size(), 8U);
+}
+
+// A handler of the user's that mends the fault, as a lazy allocator's does.
+TEST(Dies, NotWithAHandlerThatRecovers) {
+  static void* page = ::mmap(nullptr, 1, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+  struct sigaction mend {};
+  mend.sa_handler = [](int) { ::mprotect(page, 1, PROT_READ | PROT_WRITE); };
+  ::sigaction(SIGSEGV, &mend, nullptr);
+  EXPECT_LAW(lawful::law("touches", [](char c) {
+    ::mprotect(page, 1, PROT_NONE);
+    *static_cast<volatile char*>(page) = c;
+  }));
+}
+
+}  // namespace

@@ -98,7 +98,8 @@ Runs in_lawful(const lawful::Suite& suite) {
   return n / 3;
 }
 
-double nanoseconds_of(int (*volatile function)(int)) {
+double nanoseconds_of(int (*given)(int)) {
+  int (*const volatile function)(int) = given;
   constexpr int calls = 100'000'000;
   double best = 1e9;
   for (int run = 0; run < 3; ++run) {

@@ -7,6 +7,7 @@ namespace bench {
 namespace {
 
 namespace gen = lawful::gen;
+using lawful::detail::Random;
 using List = std::vector<int>;
 using Row = std::tuple<int, double, bool>;
 
@@ -17,13 +18,31 @@ const auto read_nested = [](const auto& outer) {
   return true;
 };
 
+double bare_real(Random& random) { return static_cast<double>(random.next()); }
+int bare_int(Random& random) { return static_cast<int>(random.next()); }
+char bare_char(Random& random) { return static_cast<char>(random.next()); }
+Row bare_row(Random& random) { return {bare_int(random), bare_real(random), random.one_in(2)}; }
+
+template <class C, auto Element, std::uint64_t Longest>
+C bare_many(Random& random) {
+  C all;
+  const std::uint64_t length = random.up_to(Longest);
+  if constexpr (requires { all.reserve(length); }) all.reserve(length);
+  for (std::uint64_t i = 0; i < length; ++i) {
+    if constexpr (requires { all.back(); }) {
+      all.push_back(Element(random));
+    } else {
+      all.insert(Element(random));
+    }
+  }
+  return all;
+}
+
 template <class T, class Read>
-Workload any(const char* name, int size, Read read) {
-  return {name,
-          10,
-          in_lawful(gen::any<T>(), read),
+Workload any(const char* name, int size, Read read, T (*bare)(Random&)) {
+  return {name, 10, in_lawful(gen::any<T>(), read),
           in_rapidcheck(size, rc::gen::arbitrary<T>(), read),
-          {}};
+          in_a_loop([=](Random& random) { read(bare(random)); })};
 }
 
 template <class Ours, class Theirs>
@@ -43,13 +62,18 @@ std::vector<Workload> wide_workloads() {
   const auto even = [](int x) { return x % 2 == 0; };
   const List hundred(100, 1);
   return {
-      any<double>("one double", 100, read_one),
-      any<std::string>("UTF-8 string", 72, read_size),
-      any<std::vector<double>>("vector<double>", 72, read_size),
-      any<std::vector<Row>>("vector of structs", 72, read_size),
-      any<std::vector<List>>("vector<vector<int>>", 26, read_nested),
-      any<std::vector<std::string>>("vector<string>", 26, read_nested),
-      any<std::set<int>>("set<int>", 64, read_size),
+      any<double>("one double", 100, read_one, bare_real),
+      any<std::string>("UTF-8 string", 110, read_size, bare_many<std::string, bare_char, 110>),
+      any<std::vector<double>>("vector<double>", 80, read_size,
+                               bare_many<std::vector<double>, bare_real, 80>),
+      any<std::vector<Row>>("vector of structs", 80, read_size,
+                            bare_many<std::vector<Row>, bare_row, 80>),
+      any<std::vector<List>>("vector<vector<int>>", 26, read_nested,
+                             bare_many<std::vector<List>, bare_many<List, bare_int, 7>, 80>),
+      any<std::vector<std::string>>(
+          "vector<string>", 26, read_nested,
+          bare_many<std::vector<std::string>, bare_many<std::string, bare_char, 9>, 80>),
+      any<std::set<int>>("set<int>", 68, read_size, bare_many<std::set<int>, bare_int, 68>),
       {"vector of 100,000 ints",
        10,
        in_lawful(gen::vector(ints, 100000, 100000), read_size),

@@ -168,14 +168,9 @@ CharacterPicker::CharacterPicker(unsigned which, std::uint64_t style_bits, const
 
 std::uint64_t pick_integer(IntegerPicker& picker) {
   const Style& style = picker.style;
-  if (picker.bounds.role == Role::plain) return picker.pick(picker.next_mode());
-  if (is_character(picker.bounds)) {
-    const bool rare = picker.random.next() >> 56U < style.rare_odds;
-    return CharacterPicker(rare ? style.rare_characters() : style.usual_characters(), style.bits,
-                           picker.bounds)
-        .pick(picker.random);
-  }
-  return picker.uniform();
+  if (picker.bounds.role == Role::plain) return picker.pick(style.usual);
+  if (!is_character(picker.bounds)) return picker.uniform();
+  return CharacterPicker(style.usual_characters(), style.bits, picker.bounds).pick(picker.random);
 }
 
 void fill_keys(IntegerPicker& picker, Values values) {
@@ -189,7 +184,7 @@ void fill_integers(IntegerPicker& picker, Values values) {
   if (values.empty()) return;
   const std::size_t size = values.size();
   const bool text = is_character(picker.bounds);
-  const std::uint64_t shape = picker.random.below(24);
+  const std::uint64_t shape = picker.random.below(size < 8 ? 64 : 24);
   if (shape < 2) return fill_runs(picker, values, shape == 0 ? 2 * size : size / 4 + 2);
   if (shape < 5 && !text) return fill_ordered(picker, values, shape == 4);
 

@@ -52,11 +52,6 @@ struct IntegerPicker {
     }
   }
 
-  Mode next_mode() {
-    const std::array both{style.usual, style.rare};
-    return both[random.next() >> 56U < style.rare_odds ? 1 : 0];
-  }
-
   [[gnu::always_inline]] std::uint64_t pick(Mode mode) {
     return with(mode, [](auto next) { return next(); });
   }

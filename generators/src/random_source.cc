@@ -45,6 +45,7 @@ void RandomSource::start(std::uint64_t run_seed, std::uint64_t index) {
   restyle((bits & ~std::uint64_t{31}) | ((run_seed + index * stride + (index >> 6U)) & 31U));
   if (index < first_small_cases) [[unlikely]]
     style_.usual = style_.rare = Mode::small;
+  mode_ = style_.usual;
   relating_ = style_.relates();
   position_ = part_count_ = first_part_ = lazy_calls_ = draw_begin_ = arguments_end_ = 0;
   echo_.end = 0;
@@ -70,10 +71,11 @@ void RandomSource::start(std::uint64_t run_seed, std::uint64_t index) {
   if (pool_ != nullptr && style_.pooled()) {
     style_.rare = Mode::pool;
     style_.rare_odds = style_.field(19, 1) == 0 ? 255 : 64;
+    if (style_.rare_odds == 255) style_.usual = Mode::pool;
   }
 }
 
-void RandomSource::grow_log(std::size_t count) {
+[[gnu::noinline]] void RandomSource::grow_log(std::size_t count) {
   if (position_ + count > most_choices) overflow(false);
   capacity_ = std::min(std::bit_ceil(position_ + count + 255), most_choices);
   auto larger = std::make_unique_for_overwrite<std::uint64_t[]>(capacity_);
@@ -86,27 +88,57 @@ inline std::span<const std::uint64_t> RandomSource::history(std::size_t end) con
                            : log().first(arguments_end_);
 }
 
+// Known a number ahead, so that the processor need not wait to learn that it guessed wrong.
+inline Mode RandomSource::next_mode() {
+  const std::array both{style_.usual, style_.rare};
+  return std::exchange(mode_, both[random_.next() >> 56U < style_.rare_odds ? 1 : 0]);
+}
+
+template <Mode M>
+[[gnu::flatten]] std::uint64_t RandomSource::pick_in(RandomSource& self, const Bounds& bounds) {
+  IntegerPicker picker{self.random_, bounds,
+                       self.style_,  self.history(self.position_),
+                       self.pool_,   self.memory_.integer};
+  const std::uint64_t value = picker.pick(M);
+  self.random_ = picker.random;
+  return self.logged(self.memory_.integer = value);
+}
+
 std::uint64_t RandomSource::choose_integer(const Bounds& bounds) {
+  if (bounds.min == bounds.max) return bounds.min;
+  return echoing() ? echo_integer(bounds) : fresh_integer(bounds);
+}
+
+[[gnu::noinline]] std::uint64_t RandomSource::echo_integer(const Bounds& bounds) {
+  const bool slips = echo_.begin == slip_;
+  const std::uint64_t value = echo() + (slips ? 2 * random_.below(2) - 1 : 0);
+  return bounds.contains(value) && (!slips || random_.one_in(2)) ? logged(value)
+                                                                 : fresh_integer(bounds);
+}
+
+[[gnu::always_inline]] inline std::uint64_t RandomSource::fresh_integer(const Bounds& bounds) {
   const std::uint64_t width = bounds.max - bounds.min;
-  if (width == 0) return bounds.min;
-  if (echoing()) [[unlikely]] {
-    const bool slips = echo_.begin == slip_;
-    const std::uint64_t value = echo() + (slips ? 2 * random_.below(2) - 1 : 0);
-    if (bounds.contains(value) && (!slips || random_.one_in(2))) return logged(value);
-  }
   // A few options, as in a bool, a die or a percentage, are equally likely in many cases.
   if (width < style_.few || bounds.role == Role::index)
     return logged(bounds.min + random_.below(width + 1));
   if (containers_ > 0) {
     memory_.member_width = width;
   } else if (width == memory_.member_width && !random_.one_in(6)) {
-    return logged(pick_member(bounds));
+    return pick_member(bounds);
   }
-  IntegerPicker picker{random_, bounds, style_, history(position_), pool_, memory_.integer};
-  memory_.integer =
-      bounds.role == Role::plain ? picker.pick(picker.next_mode()) : pick_integer(picker);
-  random_ = picker.random;
-  return logged(memory_.integer);
+  // One small function for each mode keeps this path free of the others' work.
+  static constexpr auto pickers = []<std::size_t... M>(std::index_sequence<M...>) {
+    return std::array{&pick_in<static_cast<Mode>(M)>...};
+  }(std::make_index_sequence<static_cast<std::size_t>(Mode::mixed) + 1>{});
+  if (bounds.role != Role::plain) [[unlikely]]
+    return pick_character(bounds);
+  return pickers[static_cast<std::size_t>(next_mode())](*this, bounds);
+}
+
+[[gnu::noinline]] std::uint64_t RandomSource::pick_character(const Bounds& bounds) {
+  const unsigned which =
+      random_.below(256) < style_.rare_odds ? style_.rare_characters() : style_.usual_characters();
+  return logged(CharacterPicker(which, style_.bits, bounds).pick(random_));
 }
 
 // A number that follows a container of its like is mostly a key into it. Two keys are most
@@ -116,7 +148,7 @@ std::uint64_t RandomSource::choose_integer(const Bounds& bounds) {
   const bool second = std::exchange(memory_.picked_member, true) && !picker.random.one_in(4);
   memory_.integer = second ? picker.close_in_order() : picker.pick(Mode::earlier);
   random_ = picker.random;
-  return memory_.integer;
+  return logged(memory_.integer);
 }
 
 double RandomSource::choose_real(const RealBounds& bounds) {
@@ -128,7 +160,7 @@ double RandomSource::choose_real(const RealBounds& bounds) {
     if (fits) memory_.real = value;
     if (fits && !slips) return std::bit_cast<double>(logged(std::bit_cast<std::uint64_t>(value)));
   }
-  memory_.real = pick_real(random_, bounds, style_, pool_, memory_.real);
+  memory_.real = pick_real(random_, next_mode(), bounds, style_, pool_, memory_.real);
   logged(std::bit_cast<std::uint64_t>(memory_.real));
   return memory_.real;
 }
@@ -327,6 +359,7 @@ void RandomSource::enter_draw(std::uint64_t key, bool nested) {
   random_ = Random(Random(seed_ + key).next() + seen->second++);
   // Draws cannot echo each other, but two that share a stream come out equal or close.
   if (relating_ && random_.one_in(2)) random_ = Random(~seed_);
+  next_mode();
   draw_begin_ = position_;
   first_part_ = part_count_;
 }
@@ -385,6 +418,7 @@ bool RandomSource::retry(std::size_t /*position*/, std::size_t attempt) {
   const unsigned size = std::exchange(case_size_, full_size);
   restyle(random_.next());
   case_size_ = size;
+  next_mode();
   room_ = std::max(room_, static_cast<unsigned>(std::min<std::size_t>(2 * attempt, full_size)));
   return true;
 }

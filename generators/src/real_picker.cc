@@ -28,8 +28,8 @@ struct RealPicker {
   double fraction() { return static_cast<double>(random.next() >> 11U) * 0x1p-53; }
 
   double with_sign(double magnitude) {
-    const bool negative = style.sign == 0 ? random.one_in(2) : style.sign == 2;
-    return negative ? -magnitude : magnitude;
+    const std::uint64_t negative = style.sign == 0 ? random.next() >> 63U : style.sign >> 1U;
+    return std::bit_cast<double>(std::bit_cast<std::uint64_t>(magnitude) ^ negative << 63U);
   }
 
   double any_bits() {
@@ -54,18 +54,13 @@ struct RealPicker {
     return std::bit_cast<double>(exponent << 52U);
   }
 
+  // The same, its opposite, or the next that its type holds.
   double near(double centre) {
-    const auto step = [&](double towards) -> double {
-      return bounds.single ? std::nextafter(static_cast<float>(centre), static_cast<float>(towards))
-                           : std::nextafter(centre, towards);
-    };
-    constexpr double far = std::numeric_limits<double>::infinity();
-    switch (random.below(8)) {
-      case 0: return step(far);
-      case 1: return step(-far);
-      case 2: return -centre;
-      default: return centre;
-    }
+    if (!std::isnormal(centre)) return centre;
+    const std::uint64_t unit = bounds.single ? std::uint64_t{1} << 29U : 1;
+    const std::array<std::uint64_t, 8> changes{unit, 0 - unit, std::uint64_t{1} << 63U};
+    return std::bit_cast<double>(std::bit_cast<std::uint64_t>(centre) +
+                                 changes[random.next() >> 61U]);
   }
 
   double pick(Mode mode, const Pool* pool, double last) {
@@ -92,7 +87,7 @@ struct RealPicker {
       case Mode::pool:
         return pool->reals.empty() ? uniform()
                                    : near(pool->reals[random.below(pool->reals.size())]);
-      case Mode::mixed: return pick(modes[random.below(modes.size())], pool, last);
+
       default: return uniform();
     }
   }
@@ -100,11 +95,11 @@ struct RealPicker {
 
 }  // namespace
 
-double pick_real(Random& random, const RealBounds& bounds, const Style& style, const Pool* pool,
-                 double last) {
+double pick_real(Random& random, Mode mode, const RealBounds& bounds, const Style& style,
+                 const Pool* pool, double last) {
   RealPicker picker{random, bounds, style};
   double value =
-      picker.pick(random.below(256) < style.rare_odds ? style.rare : style.usual, pool, last);
+      picker.pick(mode == Mode::mixed ? modes[random.below(modes.size())] : mode, pool, last);
   const auto fits = [&](double real) { return real >= bounds.min && real <= bounds.max; };
   if (!fits(value) && std::isfinite(bounds.max)) value = fits(-value) ? -value : picker.between();
   // A range that starts at zero has no negative zero in it.

@@ -7,7 +7,7 @@
 namespace lawful::detail {
 
 // A fresh real. It uses only arithmetic that IEEE 754 fixes, so every platform picks the same.
-double pick_real(Random& random, const RealBounds& bounds, const Style& style, const Pool* pool,
-                 double last);
+double pick_real(Random& random, Mode mode, const RealBounds& bounds, const Style& style,
+                 const Pool* pool, double last);
 
 }  // namespace lawful::detail

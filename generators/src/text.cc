@@ -1,6 +1,7 @@
 #include "lawful/gen/text.h"
 
 #include <algorithm>
+#include <array>
 #include <bit>
 #include <vector>
 
@@ -37,8 +38,12 @@ std::basic_string<C> encoded(Values values) {
   std::uint64_t all = 0;
   for (const std::uint64_t value : values) all |= value;
   if (all < 0x80) return narrowed<C>(values);
-  std::basic_string<C> text(values.size() * 4 / sizeof(C), C{});
-  C* out = text.data();
+  // Room for the worst case would push most short strings onto the heap.
+  std::array<C, 512> nearby;
+  const std::size_t room = values.size() * 4 / sizeof(C);
+  std::vector<C> large(room > nearby.size() ? room : 0);
+  C* const start = large.empty() ? nearby.data() : large.data();
+  C* out = start;
   for (const std::uint64_t value : values) {
     const char32_t c = code_point(value);
     if constexpr (sizeof(C) == 1) {
@@ -50,8 +55,7 @@ std::basic_string<C> encoded(Values values) {
       *out++ = static_cast<C>(c);
     }
   }
-  text.resize(static_cast<std::size_t>(out - text.data()));
-  return text;
+  return {start, out};
 }
 
 Gen<std::string> strings(const Bounds& bounds, Lengths lengths) {

@@ -46,6 +46,12 @@ class RandomSource final : public Source {
   bool retry(std::size_t position, std::size_t attempt) override;
   void end_retries() override;
 
+  std::uint64_t echo_integer(const Bounds& bounds);
+  std::uint64_t fresh_integer(const Bounds& bounds);
+  Mode next_mode();
+  template <Mode M>
+  static std::uint64_t pick_in(RandomSource& self, const Bounds& bounds);
+  std::uint64_t pick_character(const Bounds& bounds);
   std::uint64_t pick_member(const Bounds& bounds);
   std::span<const std::uint64_t> fill_sequence(const Bounds& bounds, Lengths lengths, bool keys);
   void restyle(std::uint64_t bits);
@@ -66,6 +72,7 @@ class RandomSource final : public Source {
   std::uint64_t seed_ = 0;
   Random random_;
   Style style_;
+  Mode mode_ = Mode::uniform;
   std::pair<Style, unsigned> before_retries_;
   bool retrying_ = false;
   unsigned case_size_ = 0;

@@ -1,6 +1,8 @@
 #pragma once
 
+#include <array>
 #include <cstddef>
+#include <cstdint>
 #include <string_view>
 
 namespace lawful::detail {
@@ -12,17 +14,21 @@ struct Decoded {
 
 Decoded decode_utf8(std::string_view text);
 
-// Writes one to four bytes, and returns their end.
+// Needs room for four bytes, and returns the end of those that count. It has no branch, as the
+// lengths in generated text cannot be predicted.
 inline char* encode_utf8(char32_t c, char* out) {
-  if (c < 0x80) {
-    *out = static_cast<char>(c);
-    return out + 1;
-  }
-  const unsigned trailing = 1U + (c >= 0x800 ? 1U : 0U) + (c >= 0x10000 ? 1U : 0U);
-  *out++ = static_cast<char>((0xFF80U >> trailing) | (c >> (6 * trailing)));
-  for (unsigned i = trailing; i-- > 0;)
-    *out++ = static_cast<char>(0x80U | ((c >> (6 * i)) & 0x3FU));
-  return out;
+  static constexpr std::array<std::uint32_t, 4> marks{0, 0xC080, 0xE08080, 0xF0808080};
+  const unsigned trailing = static_cast<unsigned>(c >= 0x80) + static_cast<unsigned>(c >= 0x800) +
+                            static_cast<unsigned>(c >= 0x10000);
+  const std::array<std::uint32_t, 2> spread{
+      c, (c & 0x3FU) | (c << 2U & 0x3F00U) | (c << 4U & 0x3F0000U) | (c << 6U & 0x7000000U)};
+  const std::uint32_t bytes = (spread[trailing > 0 ? 1 : 0] | marks[trailing])
+                              << (24 - 8 * trailing);
+  out[0] = static_cast<char>(bytes >> 24U);
+  out[1] = static_cast<char>(bytes >> 16U);
+  out[2] = static_cast<char>(bytes >> 8U);
+  out[3] = static_cast<char>(bytes);
+  return out + trailing + 1;
 }
 
 inline bool is_scalar_value(char32_t c) { return c < 0xD800 || (c >= 0xE000 && c <= 0x10FFFF); }

@@ -121,7 +121,7 @@ std::vector<Workload> wide_workloads() {
           }),
       bodies(
           "half discarded, by discard",
-          [=](int x) { return even(x) ? see(1, x) : lawful::discard(); },
+          [=](int x) { even(x) ? static_cast<void>(see(1, x)) : lawful::discard(); },
           [=](int x) {
             RC_PRE(even(x));
             return see(1, x);

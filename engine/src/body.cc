@@ -95,10 +95,7 @@ bool case_is_clean() {
 
 }  // namespace detail
 
-bool discard(std::source_location place) {
-  detail::in_body("discard").discard({"discard", place});
-  return true;
-}
+void discard(std::source_location place) { detail::in_body("discard").discard({"discard", place}); }
 
 void label(std::string_view name, bool applies) {
   detail::Running* running = applies ? detail::Running::current() : nullptr;

@@ -133,6 +133,7 @@ void run_cases(const Context& context, Running& running, std::uint64_t count, Ta
   const std::uint64_t length = (count - 1) / (threads * stretches_a_thread) + 1;
   std::vector<Tally> stretches((count - 1) / length + 1);
   std::atomic<std::size_t> next = 0;
+  const std::uint64_t doubts = Running::times_in_doubt();
   const auto work = [&](Running& own) {
     Worker worker(context, own);
     for (std::size_t i = 0; (i = next++) < stretches.size();) {
@@ -159,6 +160,17 @@ void run_cases(const Context& context, Running& running, std::uint64_t count, Ta
       });
     }
     work(running);
+  }
+  if (Running::times_in_doubt() != doubts) {
+    // A thread that some case started has failed. Alone, the cases show whose it was.
+    Outcome stale;
+    running.conclude(stale);
+    Tally alone;
+    last = ~std::uint64_t{0};
+    Worker(context, running).run(first, first + count, alone, last);
+    if (!alone.failed && stale.verdict == Verdict::failed)
+      stretches.back().failed = {running.position.index, stale.fault};
+    if (alone.failed) stretches = {alone};
   }
   for (const Tally& stretch : stretches) tally.add(stretch);
 }

@@ -20,6 +20,21 @@ namespace detail {
 
 Body::~Body() = default;
 
+void refuse_conversion(Showable value, const char* type) {
+  throw Misuse("The value " + value.text() + " does not fit a parameter of type " + type_in(type) +
+               "; give the two the same type.");
+}
+
+Options overlaid(const Options& own, const Options& given) {
+  return with_fields(own, [&](const auto&... owns) {
+    return with_fields(given, [&](const auto&... givens) {
+      return with_fields(Options{}, [&](const auto&... defaults) {
+        return Options{(givens == defaults ? owns : givens)...};
+      });
+    });
+  });
+}
+
 LawBuilder::LawBuilder(std::string_view name) {
   if (name.empty()) throw Misuse("A law needs a name.");
   definition_ = new Definition{.name = std::string(name)};
@@ -39,7 +54,9 @@ void LawBuilder::add_example(std::initializer_list<Handle> values) {
   definition_->examples.emplace_back(values);
 }
 void LawBuilder::set_body(Body* body) { definition_->body.reset(body); }
-void LawBuilder::modify(const Options& options) { definition_->options = options; }
+void LawBuilder::modify(const Options& options) {
+  definition_->options = overlaid(definition_->options, options);
+}
 void LawBuilder::modify(const Pin& pin) { definition_->pins.push_back(pin.token); }
 void LawBuilder::modify(const KnownFailure& known) { definition_->known_failure = known.reason; }
 

@@ -33,6 +33,14 @@ void validate(const Options& options) {
           "A time cannot be negative.");
 }
 
+// Only such a failure can be the one that is known. Any other means that the law tested nothing.
+bool is_the_codes_fault(const Result& result) {
+  const bool failed = result.status == Status::falsified || result.status == Status::error ||
+                      result.status == Status::flaky;
+  return failed && result.fault.kind != Fault::Kind::generator &&
+         result.fault.kind != Fault::Kind::misuse;
+}
+
 class Run {
  public:
   Run(const Definition& law, const Plan& plan, Result& result)
@@ -284,7 +292,7 @@ Result run(const Law& law, const Plan& plan) {
       result.fault = {.message = "It is marked as a known failure (" + *definition.known_failure +
                                  "), but it passed " + show(result.cases) +
                                  " cases. Remove the mark if it is mended."};
-    } else if (!result.first_token.empty() || result.status == Status::falsified) {
+    } else if (is_the_codes_fault(result)) {
       result.known_failure = definition.known_failure;
     }
   }
@@ -293,9 +301,9 @@ Result run(const Law& law, const Plan& plan) {
 
 }  // namespace detail
 
-Result check(const Law& law) { return check(law, law.definition().options); }
-
-Result check(const Law& law, const Options& options) { return detail::run(law, {options}); }
+Result check(const Law& law, const Options& options) {
+  return detail::run(law, {detail::overlaid(law.definition().options, options)});
+}
 
 Result replay(const Law& law, std::string_view token) {
   const Options& own = law.definition().options;
@@ -306,7 +314,8 @@ Result replay(const Law& law, std::string_view token) {
 }
 
 Result resume(const Law& law, std::string_view token, const Options& options) {
-  return detail::run(law, {options, {{Result::Origin::resumed, std::string(token)}}});
+  return detail::run(law, {detail::overlaid(law.definition().options, options),
+                           {{Result::Origin::resumed, std::string(token)}}});
 }
 
 }  // namespace lawful

@@ -20,6 +20,7 @@ struct Registry {
   std::vector<Running*> innermost;
 };
 std::atomic<Running*> latest = nullptr;
+std::atomic<std::uint64_t> shared_reports = 0;
 
 Fault fault_of(const Failure& failure) {
   return {Fault::Kind::claim, failure.label(), failure.what(), failure.place().file_name(),
@@ -77,9 +78,12 @@ Running* Running::current() { return this_threads; }
 bool Running::to_every_case(FunctionRef<void(Running&)> tell) {
   Registry& all = registry();
   const std::lock_guard lock(all.mutex);
+  if (all.innermost.size() > 1) ++shared_reports;
   for (Running* running : all.innermost) tell(*running);
   return !all.innermost.empty();
 }
+
+std::uint64_t Running::times_in_doubt() { return shared_reports; }
 
 bool fail_case(const Fault& fault) {
   return to_case([&](Running& running) { running.fail(fault); });
@@ -126,6 +130,9 @@ void Running::record_exception(Fault::Kind kind) {
     throw;
   } catch (const Failure& failure) {
     fail(fault_of(failure));
+  } catch (const Misuse& misuse) {
+    fail({kind == Fault::Kind::generator ? kind : Fault::Kind::misuse, "lawful::Misuse",
+          misuse.what()});
   } catch (...) {
     Thrown thrown = current_thrown();
     fail({kind, std::move(thrown.type), std::move(thrown.message)});

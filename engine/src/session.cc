@@ -26,13 +26,13 @@ std::atomic<bool> case_taken = false;
 
 class Session final : public Observer {
  public:
-  Session(const Law& law, const Options& options, const Settings& settings, const Host& host)
+  Session(const Law& law, const Settings& settings, const Host& host)
       : law_(law),
         name_(law.definition().id()),
         id_(host.test.empty() ? name_ : host.test + "/" + name_),
         host_(host),
         settings_(settings),
-        config_(settings.configure(options)),
+        config_(settings.configure(law.definition().options)),
         cache_(config_.cache, id_),
         commands_(settings, config_, host,
                   [this](const std::string& token) { return cache_.file_of(token); }) {}
@@ -205,10 +205,9 @@ class Session final : public Observer {
 
 }  // namespace
 
-Verdict run_law(const Law& law, const Options& options, const Settings& settings,
-                const Host& host) {
+Verdict run_law(const Law& law, const Settings& settings, const Host& host) {
   try {
-    return Session(law, options, settings, host).go();
+    return Session(law, settings, host).go();
   } catch (const std::exception& error) {
     const Result result = misuse_result(law.definition().id(), error.what());
     return {{result, lawful::report(result)}, Grade::misuse};

@@ -30,7 +30,7 @@ CatchVerdict run_in_catch(const std::string& test, const Law& law, const Options
                     .ordinal = runs[{test, law.definition().id()}]++,
                     .selection = {escaped(test)},
                     .pin = pin_on_law};
-    const Verdict verdict = run_law(law, options, Settings::from_environment(), host);
+    const Verdict verdict = run_law(law.with(options), Settings::from_environment(), host);
     // Catch2 wraps its messages, which would break the commands in a report.
     if (verdict.ran) say(verdict.report);
     return {verdict.grade == Grade::failed || verdict.grade == Grade::misuse,
@@ -40,10 +40,6 @@ CatchVerdict run_in_catch(const std::string& test, const Law& law, const Options
   } catch (const Misuse& misuse) {
     return {true, false, misuse.what()};
   }
-}
-
-CatchVerdict run_in_catch(const std::string& test, const Law& law) {
-  return run_in_catch(test, law, law.definition().options);
 }
 
 }  // namespace lawful::detail

@@ -79,7 +79,7 @@ void run_declared(const TestInfo& info, const std::source_location& place) {
   const auto pin = [&](const std::string& token) {
     return std::string("LAW_PIN(") + info.suite + ", " + info.name + ", \"" + token + "\");";
   };
-  run_in_test(law, law.definition().options, {.pin = pin}, place);
+  run_in_test(law, {.pin = pin}, place);
 }
 
 // Filters and gtest_discover_tests give other characters a meaning, and then silently run nothing.
@@ -135,9 +135,7 @@ bool register_suite(const char* implementation, Suite (*make)(),
       const std::string inner =
           definition.implementation.substr(std::string_view(implementation).size());
       add(inner + " " + (definition.suite == suite.name() ? definition.name : definition.key()),
-          [law, place] {
-            run_in_test(law, law.definition().options, {.pin = pin_in_suite(law)}, place);
-          });
+          [law, place] { run_in_test(law, {.pin = pin_in_suite(law)}, place); });
     }
   } catch (...) {
     const Thrown thrown = current_thrown();

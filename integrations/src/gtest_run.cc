@@ -113,8 +113,7 @@ void add_failure(const std::string& message, const std::source_location& place) 
   add_result(testing::TestPartResult::kNonFatalFailure, printable(message), place);
 }
 
-void run_in_test(const Law& law, const Options& options, Host host,
-                 const std::source_location& place) {
+void run_in_test(const Law& law, Host host, const std::source_location& place) {
   const std::string test = current_test();
   if (!test.empty()) host.selection.push_back("--gtest_filter=" + test);
   if (test.find("DISABLED_") != std::string::npos)
@@ -130,7 +129,7 @@ void run_in_test(const Law& law, const Options& options, Host host,
       [[maybe_unused]] static const int once = std::atexit([] { say(contract_report()); });
     }
     const Interception interception(!settings.given().contains(find_setting("replay")));
-    verdict = run_law(law, options, settings, host);
+    verdict = run_law(law, settings, host);
   } catch (const Misuse& misuse) {
     verdict.report = misuse.what();
   }
@@ -153,11 +152,7 @@ void expect_law(const std::source_location& place, const Law& law, const Options
     if (std::exchange(counted_test, now) != now) runs.clear();
     host.ordinal = runs[law.definition().id()]++;
   }
-  run_in_test(law, options, host, place);
-}
-
-void expect_law(const std::source_location& place, const Law& law) {
-  expect_law(place, law, law.definition().options);
+  run_in_test(law.with(options), host, place);
 }
 
 }  // namespace lawful::detail

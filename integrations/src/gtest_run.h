@@ -7,8 +7,7 @@
 namespace lawful::detail {
 
 // Runs a law in the current test, and gives GoogleTest its one result.
-void run_in_test(const Law& law, const Options& options, Host host,
-                 const std::source_location& place);
+void run_in_test(const Law& law, Host host, const std::source_location& place);
 
 void add_failure(const std::string& message, const std::source_location& place);
 

@@ -37,9 +37,37 @@ const std::terminate_handler previous_terminate = std::set_terminate([] {
   previous_terminate();
 });
 
+Verdict run_one(const Law& law, const Flags& flags, Host host) {
+  host.selection = {"--filter=" + listed_name(law)};
+  host.pin = pin_in_suite(law);
+  Verdict verdict = run_law(law, flags.settings, host);
+  if (verdict.grade != Grade::passed || !gtest_has_failed()) return verdict;
+  const Result result = misuse_result(verdict.result.law, stray_gtest_message);
+  return {{result, lawful::report(result)}, Grade::misuse};
+}
+
+// A failure on a thread that some law started has gone to each law that was running. Alone, they
+// show whose it was. If none fails alone, they all stay failed.
+void settle_doubts(std::span<const Law> laws, std::span<Verdict> verdicts, const Flags& flags,
+                   const Host& host) {
+  std::vector<Verdict> alone(verdicts.begin(), verdicts.end());
+  bool explained = false;
+  for (std::size_t i = 0; i < laws.size(); ++i) {
+    if (verdicts[i].grade == Grade::passed) continue;
+    // With its seed given, it leaves out the cases that were saved in doubt.
+    alone[i] = run_one(laws[i].with({.seed = verdicts[i].result.seed}), flags, host);
+    const bool recurs = alone[i].grade != Grade::passed;
+    if (!recurs && verdicts[i].result.status != Status::flaky) alone[i] = verdicts[i];
+    explained = explained || recurs;
+  }
+  if (explained) std::ranges::move(alone, verdicts.begin());
+}
+
 // Runs `jobs` laws at a time, and shows their verdicts in order.
-std::vector<Verdict> run_all(const std::vector<Law>& laws, const Flags& flags, const Host& shared) {
+std::vector<Verdict> run_all(const std::vector<Law>& laws, const Flags& flags, const Host& host) {
   const Display display;
+  const std::uint64_t doubts = Running::times_in_doubt();
+  const auto in_doubt = [&] { return flags.jobs > 1 && Running::times_in_doubt() != doubts; };
   std::vector<Verdict> verdicts(laws.size());
   std::vector<bool> finished(laws.size());
   std::mutex mutex;
@@ -48,20 +76,13 @@ std::vector<Verdict> run_all(const std::vector<Law>& laws, const Flags& flags, c
   const auto work = [&] {
     for (std::unique_lock lock(mutex); next < laws.size();) {
       const std::size_t i = next++;
-      const std::string name = listed_name(laws[i]);
-      display.progress(i, laws.size(), name);
+      display.progress(i, laws.size(), listed_name(laws[i]));
       lock.unlock();
-      Host host = shared;
-      host.selection = {"--filter=" + name};
-      host.pin = pin_in_suite(laws[i]);
-      verdicts[i] = run_law(laws[i], laws[i].definition().options, flags.settings, host);
+      verdicts[i] = run_one(laws[i], flags, host);
       lock.lock();
-      if (verdicts[i].grade == Grade::passed && gtest_has_failed()) {
-        const Result result = misuse_result(name, stray_gtest_message);
-        verdicts[i] = {{result, lawful::report(result)}, Grade::misuse};
-      }
       finished[i] = true;
-      for (; shown < laws.size() && finished[shown]; ++shown) display.show(verdicts[shown]);
+      for (; shown < laws.size() && finished[shown] && !in_doubt(); ++shown)
+        display.show(verdicts[shown]);
     }
   };
   {
@@ -70,6 +91,8 @@ std::vector<Verdict> run_all(const std::vector<Law>& laws, const Flags& flags, c
       helpers.emplace_back(work);
     work();
   }
+  settle_doubts(std::span(laws).subspan(shown), std::span(verdicts).subspan(shown), flags, host);
+  for (; shown < laws.size(); ++shown) display.show(verdicts[shown]);
   return verdicts;
 }
 

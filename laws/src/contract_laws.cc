@@ -10,7 +10,7 @@
 namespace lawful::detail {
 namespace {
 
-constexpr std::string_view checked_label = "reaches a contract";
+constexpr std::string_view checked_label = "reaches a contract that is compiled in";
 
 // The numbers that are written out in a condition.
 void add_literals(std::string_view text, std::set<Int128>& bounds) {

@@ -7,19 +7,6 @@
 #include "lawful/failure.h"
 
 namespace lawful {
-namespace {
-
-std::vector<Result> check_each(const Suite& suite, const Options* options) {
-  if (std::string fault = detail::fault_in(suite.laws()); !fault.empty()) {
-    return {detail::misuse_result(suite.name(), std::move(fault))};
-  }
-  std::vector<Result> results;
-  for (const Law& law : suite.laws())
-    results.push_back(options == nullptr ? check(law) : check(law, *options));
-  return results;
-}
-
-}  // namespace
 
 Suite::Suite(std::string name, const std::vector<Law>& laws) : name_(std::move(name)) {
   for (const Law& law : laws) add(law);
@@ -47,10 +34,19 @@ Suite Suite::named(std::string_view implementation) const {
   for (Law& law : result.laws_) {
     detail::Definition definition = law.definition();
     std::string& own = definition.implementation;
+    if (own == default_implementation_ || own.starts_with(default_implementation_ + "/"))
+      own.erase(0, default_implementation_.size() + 1);
     if (own != implementation)
       own = own.empty() ? std::string(implementation) : std::string(implementation) + "/" + own;
     law = Law(std::move(definition));
   }
+  result.default_implementation_.clear();
+  return result;
+}
+
+Suite Suite::named_by_default(std::string_view implementation) const {
+  Suite result = named(implementation);
+  result.default_implementation_ = implementation;
   return result;
 }
 
@@ -71,9 +67,13 @@ bool Suite::change(std::string_view name, detail::FunctionRef<bool(detail::LawBu
   return fitted;
 }
 
-std::vector<Result> check(const Suite& suite) { return check_each(suite, nullptr); }
 std::vector<Result> check(const Suite& suite, const Options& options) {
-  return check_each(suite, &options);
+  if (std::string fault = detail::fault_in(suite.laws()); !fault.empty())
+    return {detail::misuse_result(suite.name(), std::move(fault))};
+  std::vector<Result> results;
+  results.reserve(suite.laws().size());
+  for (const Law& law : suite.laws()) results.push_back(check(law, options));
+  return results;
 }
 
 std::string detail::fault_in(const std::vector<Law>& laws) {

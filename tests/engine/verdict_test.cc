@@ -90,8 +90,7 @@ TEST(Verdict, StandsWhenAGeneratorThrowsDuringTheSearch) {
 
 TEST(Verdict, OfTooManyDiscardsSaysWhereTheyCameFrom) {
   const Result result =
-      check(law("picky", digit,
-                [](int x) { return x < 5 ? lawful::discard() : (lawful::assume(false), true); }),
+      check(law("picky", digit, [](int x) { x < 5 ? lawful::discard() : lawful::assume(false); }),
             {.cases = 50});
   EXPECT_EQ(result.status, Status::exhausted);
   EXPECT_EQ(result.discards, 501U);
@@ -174,6 +173,34 @@ TEST(Misuse, OfALawIsNeverAPass) {
   EXPECT_THAT(report(check(law("nested", digit.map([](int) { return lawful::draw("x", digit); }),
                                [](int) {}))),
               HasSubstr("in a generator"));
+}
+
+TEST(Body, NeverSeesAnotherNumberThanWasGenerated) {
+  EXPECT_TRUE(check(law("fits", digit, [](std::size_t) {})).passed());
+  EXPECT_THAT(check(law("cut", gen::real<double>(0.1, 0.9), [](int) {})).fault.message,
+              HasSubstr("does not fit a parameter of type int"));
+  EXPECT_MISUSE(law("example", lawful::example(70000), [](short) {}), "70000 does not fit");
+}
+
+TEST(Options, ReplaceOnlyThoseThatTheyChange) {
+  const Result result =
+      check(law("few", Options{.cases = 7}, [](int) {}).with({.seed = 3}), {.verbose = true});
+  EXPECT_TRUE(result.cases == 7 && result.seed == 3 && result.verbose);
+}
+
+TEST(KnownFailure, DoesNotCoverMisuse) {
+  const Result result = check(law("empty", lawful::known_failure("why"),
+                                  [] { lawful::draw("x", gen::integer<int>(5, 1)); }));
+  EXPECT_EQ(result.status, Status::error);
+  EXPECT_FALSE(result.known_failure);
+}
+
+TEST(Threads, BlameTheRightCaseForAFailureOnAThreadOfTheBodys) {
+  const lawful::Law spawns =
+      law("spawns", [](int x) { std::jthread([x] { LAWFUL_ASSERT(x != 2147483647); }); });
+  for (std::uint64_t seed = 0; seed < 5; ++seed)
+    EXPECT_EQ(report(check(spawns, {.seed = seed, .threads = 3})),
+              report(check(spawns, {.seed = seed})));
 }
 
 TEST(Body, MayTakeViews) {
@@ -259,7 +286,7 @@ TEST(Cases, DependOnlyOnSeedKeyAndIndex) {
 TEST(Threads, GiveTheSerialResultExactly) {
   const auto body = [](const List& xs, int bound) {
     lawful::label("long", xs.size() > 20);
-    if (xs.size() % 3 == 1) return lawful::discard();
+    if (xs.size() % 3 == 1) lawful::discard();
     return xs.size() < 99 || bound != 0;
   };
   for (std::uint64_t seed = 0; seed < 20; ++seed) {

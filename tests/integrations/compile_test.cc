@@ -17,6 +17,7 @@ class Compiler : public Process {
 TEST_F(Compiler, SaysWhatToWriteForEachCommonMistake) {
   const Ran ran = compile(R"(
     #include <lawful/conformance.h>
+    #include <lawful/machine.h>
     class Secret { int x; };
     enum Colour { red };
     LAWFUL_OPERATION(Size, size);
@@ -28,12 +29,16 @@ TEST_F(Compiler, SaysWhatToWriteForEachCommonMistake) {
     auto c = lawful::law("too few", lawful::gen::any<int>(), [](int, int) {});
     auto d = lawful::law("auto", [](auto) {});
     auto e = lawful::law("a number", [](int x) { return x; });
+    auto f = lawful::gen::any<int>().bind([](int x) { return x; });
+    auto g = lawful::state_machine("copies", 0, [] { return 0; }, lawful::command("c").run([](int) {}).update([](int) {}));
     static_assert(lawful::require_implements<Secret, Growing>());
   )");
   EXPECT_NE(ran.code, 0);
-  for (const char* sentence : {"has no generator for this type", "cannot list an enum",
-                               "take one value from each generator", "needs generators before it",
-                               "must return bool or nothing", "lacks `size`", "lacks `grow`"}) {
+  for (const char* sentence :
+       {"has no generator for this type", "cannot list an enum",
+        "take one value from each generator", "needs generators before it",
+        "must return bool or nothing", "for a plain value, use map", "system by reference",
+        "model as Model&", "lacks `size`", "lacks `grow`"}) {
     EXPECT_THAT(ran.output, HasSubstr(sentence));
   }
   EXPECT_THAT(ran.output, testing::ContainsRegex("(AskedFor = |Secret, )Sized"));

@@ -83,6 +83,14 @@ TEST(Builders, AgreementShowsADifference) {
               testing::EndsWith("Difference (- subject, + reference):\n  + [40] 1"));
 }
 
+TEST(Builders, CompareNumbersByTheirValues) {
+  EXPECT_FALSE(
+      check(lawful::agrees(
+                "sign", [](int x) { return x; }, [](int x) { return static_cast<unsigned>(x); }))
+          .passed());
+  EXPECT_TRUE(check(lawful::round_trip<double>("NaN", std::negate(), std::negate())).passed());
+}
+
 LAWFUL_OPERATION(Size, size);
 LAWFUL_OPERATION(Grow, grow);
 LAWFUL_OPERATION(Clear, clear);
@@ -142,8 +150,8 @@ TEST(Interface, RunsEachParentsLawsOnceAndListsWhatDoesNotApply) {
   EXPECT_THAT(verdicts, ElementsAre("Basic/Buffer.has the required structure: passed",
                                     "Basic/Sized.starts empty: passed",
                                     "Basic/Clearing.clear empties: skipped"));
-  EXPECT_THAT(failures_of(lawful::conformance<Lying, Buffer>()),
-              ElementsAre("Lying/Clearing.clear empties"));
+  EXPECT_THAT(failures_of(lawful::conformance<Lying, Buffer>().named("liar")),
+              ElementsAre("liar/Clearing.clear empties"));
 }
 
 LAWFUL_OPERATION(Area, area);

@@ -109,8 +109,8 @@ inline void assume(bool condition, std::source_location place = std::source_loca
   if (!condition) detail::abandon(place);
 }
 
-// Discards the case with no exception, which is far quicker: `if (b == 0) return discard();`
-bool discard(std::source_location place = std::source_location::current());
+// Discards the case with no exception, which is far quicker. Return straight after it.
+void discard(std::source_location place = std::source_location::current());
 
 // Adds a line to the report of a failing case: note("parsed as ", tree). A passing case formats
 // nothing.

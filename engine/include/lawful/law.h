@@ -139,8 +139,7 @@ template <class... Ts, class... Values, std::size_t... I>
 void add_example(LawBuilder& builder, const Example<Values...>& example,
                  std::index_sequence<I...> /*values*/) {
   if constexpr (requires { requires(std::is_convertible_v<const Values&, Ts> && ...); }) {
-    builder.add_example(
-        {gen::constant<Ts>(static_cast<Ts>(std::get<I>(example.values))).handle()...});
+    builder.add_example({gen::constant<Ts>(passed<Ts>(std::get<I>(example.values))).handle()...});
   } else {
     static_assert(never<Ts...>,
                   "An example must have one value for each of the law's arguments, in order.");
@@ -232,9 +231,8 @@ Law law(std::string_view name, Args&&... args) {
 }
 
 // These read no environment, write no file, install no handler and print nothing. Options that
-// are passed stand in for the law's own.
-Result check(const Law& law);
-Result check(const Law& law, const Options& options);
+// are not at their defaults replace the law's own.
+Result check(const Law& law, const Options& options = {});
 
 // Runs the body exactly once, on the case of `token`.
 Result replay(const Law& law, std::string_view token);

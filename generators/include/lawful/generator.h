@@ -103,6 +103,16 @@ class [[nodiscard]] Gen {
     });
   }
 
+  template <detail::Function<T> F>
+  Gen bind(F /*f*/) const
+    requires(!detail::GenFunction<F, T>)
+  {
+    static_assert(
+        detail::never<F>,
+        "The function given to bind must return a generator; for a plain value, use map.");
+    return *this;
+  }
+
   // Tries up to 100 values, and then discards the case.
   template <detail::Function<const T&> P>
   Gen filter(P keep, std::source_location place = std::source_location::current()) const {

@@ -17,8 +17,7 @@ struct CatchVerdict {
   std::string report{};
 };
 
-CatchVerdict run_in_catch(const std::string& test, const Law& law);
-CatchVerdict run_in_catch(const std::string& test, const Law& law, const Options& options);
+CatchVerdict run_in_catch(const std::string& test, const Law& law, const Options& options = {});
 
 }  // namespace lawful::detail
 

@@ -18,8 +18,7 @@
 
 namespace lawful::detail {
 
-void expect_law(const std::source_location& place, const Law& law);
-void expect_law(const std::source_location& place, const Law& law, const Options& options);
+void expect_law(const std::source_location& place, const Law& law, const Options& options = {});
 
 struct TestInfo {
   const char* suite;
@@ -61,7 +60,8 @@ auto with_fresh_fixture(void (Test::*body)(Params...)) {
 
 }  // namespace lawful::detail
 
-#define LAWFUL_DETAIL_ITEMS(...) __VA_OPT__(, ) __VA_ARGS__
+// It is named for the error that shows it.
+#define LAWFUL_GENERATORS_GO_IN_PARENTHESES(...) __VA_OPT__(, ) __VA_ARGS__
 #define LAWFUL_DETAIL_CLASS(suite, name) suite##_##name##_Test
 #define LAWFUL_DETAIL_JOIN_NOW(a, b) a##b
 #define LAWFUL_DETAIL_JOIN(a, b) LAWFUL_DETAIL_JOIN_NOW(a, b)
@@ -69,44 +69,45 @@ auto with_fresh_fixture(void (Test::*body)(Params...)) {
   [[maybe_unused]] static const bool LAWFUL_DETAIL_JOIN(lawful_registered_, __COUNTER__)
 
 // `items`, in parentheses, are what `lawful::law` takes between the name and the body.
-#define LAW_WITH(suite, name, items, ...)                                        \
-  namespace {                                                                    \
-  struct LAWFUL_DETAIL_CLASS(suite, name) : ::lawful::detail::PlainLaw {         \
-    static void body(__VA_ARGS__);                                               \
-    static ::lawful::Law make() {                                                \
-      return ::lawful::detail::make_law(#name, &body LAWFUL_DETAIL_ITEMS items); \
-    }                                                                            \
-  };                                                                             \
-  }                                                                              \
-  LAWFUL_DETAIL_AT_START = ::lawful::detail::register_law(                       \
-      {#suite, #name, #__VA_ARGS__, &LAWFUL_DETAIL_CLASS(suite, name)::make,     \
-       ::testing::internal::GetTestTypeId(), nullptr, nullptr});                 \
+#define LAW_WITH(suite, name, items, ...)                                                        \
+  namespace {                                                                                    \
+  struct LAWFUL_DETAIL_CLASS(suite, name) : ::lawful::detail::PlainLaw {                         \
+    static void body(__VA_ARGS__);                                                               \
+    static ::lawful::Law make() {                                                                \
+      return ::lawful::detail::make_law(#name, &body LAWFUL_GENERATORS_GO_IN_PARENTHESES items); \
+    }                                                                                            \
+  };                                                                                             \
+  }                                                                                              \
+  LAWFUL_DETAIL_AT_START = ::lawful::detail::register_law(                                       \
+      {#suite, #name, #__VA_ARGS__, &LAWFUL_DETAIL_CLASS(suite, name)::make,                     \
+       ::testing::internal::GetTestTypeId(), nullptr, nullptr});                                 \
   void LAWFUL_DETAIL_CLASS(suite, name)::body(__VA_ARGS__)
 
 #define LAW(suite, name, ...) LAW_WITH(suite, name, (), __VA_ARGS__)
 
 // Each case gets a fresh fixture, with its SetUp and TearDown. SetUpTestSuite runs once.
-#define LAW_F_WITH(fixture, name, items, ...)                                                      \
-  namespace {                                                                                      \
-  struct LAWFUL_DETAIL_CLASS(fixture, name) : fixture {                                            \
-    using Self = LAWFUL_DETAIL_CLASS(fixture, name);                                               \
-    using Statics = ::testing::internal::SuiteApiResolver<fixture>;                                \
-    LAWFUL_DETAIL_CASE_STATE                                                                       \
-    void TestBody() override {}                                                                    \
-    void lawful_set_up() { this->SetUp(); }                                                        \
-    void lawful_tear_down() { this->TearDown(); }                                                  \
-    void lawful_body(__VA_ARGS__);                                                                 \
-    static ::lawful::Law lawful_make() {                                                           \
-      return ::lawful::detail::make_law(#name, ::lawful::detail::with_fresh_fixture(               \
-                                                   &Self::lawful_body) LAWFUL_DETAIL_ITEMS items); \
-    }                                                                                              \
-  };                                                                                               \
-  }                                                                                                \
-  LAWFUL_DETAIL_AT_START = ::lawful::detail::register_law(                                         \
-      {#fixture, #name, #__VA_ARGS__, &LAWFUL_DETAIL_CLASS(fixture, name)::lawful_make,            \
-       ::testing::internal::GetTypeId<fixture>(),                                                  \
-       LAWFUL_DETAIL_CLASS(fixture, name)::Statics::GetSetUpCaseOrSuite(__FILE__, __LINE__),       \
-       LAWFUL_DETAIL_CLASS(fixture, name)::Statics::GetTearDownCaseOrSuite(__FILE__, __LINE__)});  \
+#define LAW_F_WITH(fixture, name, items, ...)                                                     \
+  namespace {                                                                                     \
+  struct LAWFUL_DETAIL_CLASS(fixture, name) : fixture {                                           \
+    using Self = LAWFUL_DETAIL_CLASS(fixture, name);                                              \
+    using Statics = ::testing::internal::SuiteApiResolver<fixture>;                               \
+    LAWFUL_DETAIL_CASE_STATE                                                                      \
+    void TestBody() override {}                                                                   \
+    void lawful_set_up() { this->SetUp(); }                                                       \
+    void lawful_tear_down() { this->TearDown(); }                                                 \
+    void lawful_body(__VA_ARGS__);                                                                \
+    static ::lawful::Law lawful_make() {                                                          \
+      return ::lawful::detail::make_law(#name,                                                    \
+                                        ::lawful::detail::with_fresh_fixture(&Self::lawful_body)  \
+                                            LAWFUL_GENERATORS_GO_IN_PARENTHESES items);           \
+    }                                                                                             \
+  };                                                                                              \
+  }                                                                                               \
+  LAWFUL_DETAIL_AT_START = ::lawful::detail::register_law(                                        \
+      {#fixture, #name, #__VA_ARGS__, &LAWFUL_DETAIL_CLASS(fixture, name)::lawful_make,           \
+       ::testing::internal::GetTypeId<fixture>(),                                                 \
+       LAWFUL_DETAIL_CLASS(fixture, name)::Statics::GetSetUpCaseOrSuite(__FILE__, __LINE__),      \
+       LAWFUL_DETAIL_CLASS(fixture, name)::Statics::GetTearDownCaseOrSuite(__FILE__, __LINE__)}); \
   void LAWFUL_DETAIL_CLASS(fixture, name)::lawful_body(__VA_ARGS__)
 
 #define LAW_F(fixture, name, ...) LAW_F_WITH(fixture, name, (), __VA_ARGS__)

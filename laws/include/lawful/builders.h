@@ -1,6 +1,8 @@
 // Ready-made laws of the two commonest kinds.
 #pragma once
 
+#include <utility>
+
 #include "lawful/body.h"
 #include "lawful/law.h"
 
@@ -10,10 +12,24 @@ namespace detail {
 void fail_unequal(const char* left_name, Showable left, const char* right_name, Showable right,
                   const std::source_location& place);
 
+// As ==, but NaN is NaN, and -1 is not 4294967295u.
+template <class L, class R>
+bool same_value(const L& left, const R& right) {
+  if constexpr (Integer<L> && Integer<R>) {
+    return std::cmp_equal(+left, +right);
+  } else if constexpr (std::is_floating_point_v<L> && std::is_floating_point_v<R>) {
+    return left == right || (__builtin_isnan(left) && __builtin_isnan(right));
+  } else {
+    static_assert(
+        requires { left == right; }, "These values are compared with ==, so their type needs one.");
+    return left == right;
+  }
+}
+
 template <class L, class R>
 void expect_equal(const char* left_name, const L& left, const char* right_name, const R& right,
                   const std::source_location& place) {
-  if (!(left == right)) fail_unequal(left_name, left, right_name, right, place);
+  if (!same_value(left, right)) fail_unequal(left_name, left, right_name, right, place);
 }
 
 // A name that remembers where it was written, for a function that ends in a pack.
@@ -56,6 +72,8 @@ Law agrees(detail::NameAt name, Subject subject, Reference reference, const Gen<
     return law(name.text, gens..., [=, place = name.place](const Ts&... args) {
       const auto call = [](const auto& function, Ts... copies) { return function(copies...); };
       const auto expected = call(reference, args...);
+      if (detail::is_described())
+        note("the reference gives " + detail::Showable(expected).text(200));
       detail::expect_equal("subject", call(subject, args...), "reference", expected, place);
     });
   }

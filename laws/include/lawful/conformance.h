@@ -51,11 +51,12 @@ Suite conformance([[maybe_unused]] const Args&... args) {
         suite.include(Each::template laws<T>());
       } else {
         static_assert(!detail::has_name<detail::Laws, Each>(),
-                      "The arguments of conformance do not fit this interface's laws<T>(...).");
+                      "An interface's laws must be a public `template <class T> static Suite "
+                      "laws(...)` that takes the arguments of conformance, or none.");
       }
     });
   }
-  return suite.named(detail::type_name<T>());
+  return suite.named_by_default(detail::type_name<T>());
 }
 
 // A law that is listed as not applicable unless `Applies`. Give its body auto parameters, so that

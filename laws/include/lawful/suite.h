@@ -50,6 +50,9 @@ class [[nodiscard]] Suite {
     return result;
   }
 
+  // As `named`, but a later `named` replaces this name, where it would go in front of any other.
+  Suite named_by_default(std::string_view implementation) const;
+
   const std::string& name() const { return name_; }
   const std::vector<Law>& laws() const { return laws_; }
 
@@ -73,12 +76,12 @@ class [[nodiscard]] Suite {
   bool change(std::string_view law, detail::FunctionRef<bool(detail::LawBuilder&)> apply);
 
   std::string name_;
+  std::string default_implementation_;
   std::vector<Law> laws_;
 };
 
 // One result for each law, in order.
-std::vector<Result> check(const Suite& suite);
-std::vector<Result> check(const Suite& suite, const Options& options);
+std::vector<Result> check(const Suite& suite, const Options& options = {});
 
 namespace detail {
 

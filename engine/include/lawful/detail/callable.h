@@ -1,7 +1,7 @@
 // Finds what a law's body takes, and calls it.
 #pragma once
 
-#include <array>
+#include <limits>
 #include <string>
 #include <vector>
 
@@ -62,10 +62,33 @@ class Body {
   virtual bool run(Call& call) const = 0;
 };
 
+template <class To, class From>
+concept Converts = std::is_arithmetic_v<std::remove_cvref_t<To>> &&
+                   std::is_arithmetic_v<std::remove_cvref_t<From>> &&
+                   !std::is_same_v<std::remove_cvref_t<To>, std::remove_cvref_t<From>>;
+
 // A value is moved into a parameter that takes it so, and lent to any other.
 template <class Param, class T>
 using Passed = std::conditional_t<
-    std::is_same_v<std::remove_cv_t<Param>, T> || std::is_rvalue_reference_v<Param>, T&&, T&>;
+    Converts<Param, T>, std::remove_cvref_t<Param>,
+    std::conditional_t<
+        std::is_same_v<std::remove_cv_t<Param>, T> || std::is_rvalue_reference_v<Param>, T&&, T&>>;
+
+[[noreturn]] void refuse_conversion(Showable value, const char* type);
+
+// A body that saw another number than the report shows would be testing something else. Rounding
+// to a real is let through.
+template <class As, class T>
+As passed(T& value) {
+  if constexpr (Converts<As, T> && std::is_integral_v<As>) {
+    const auto exact = static_cast<long double>(value);
+    if (!(exact >= std::numeric_limits<As>::min() && exact <= std::numeric_limits<As>::max()) ||
+        static_cast<long double>(static_cast<As>(value)) != exact) {
+      refuse_conversion(value, signature_with<As>());
+    }
+  }
+  return static_cast<As>(value);
+}
 
 template <class F, class Indices, class Passing, class... Ts>
 class BodyOf;
@@ -84,15 +107,14 @@ class BodyOf<F, std::index_sequence<I...>, Types<As...>, Ts...> final : public B
       if (!call.describe(shown)) return true;
     }
     call.in_body = true;
-    using Returned =
-        decltype(function_(static_cast<As>(static_cast<Slot<I, Ts>&>(values).value)...));
+    using Returned = decltype(function_(passed<As>(static_cast<Slot<I, Ts>&>(values).value)...));
     static_assert(OneOf<std::remove_cvref_t<Returned>, bool, void>,
                   "A law's body must return bool or nothing.");
     if constexpr (std::is_void_v<Returned>) {
-      function_(static_cast<As>(static_cast<Slot<I, Ts>&>(values).value)...);
+      function_(passed<As>(static_cast<Slot<I, Ts>&>(values).value)...);
       return true;
     } else {
-      return function_(static_cast<As>(static_cast<Slot<I, Ts>&>(values).value)...);
+      return function_(passed<As>(static_cast<Slot<I, Ts>&>(values).value)...);
     }
   }
 

@@ -10,6 +10,9 @@
 
 namespace lawful::detail {
 
+// `own`, with each of `given` that is not at its default.
+Options overlaid(const Options& own, const Options& given);
+
 // What a Law is made of.
 struct Definition {
   std::string name{};

@@ -79,6 +79,9 @@ class Running final : public Call {
   // so each gets it. False if none is running.
   static bool to_every_case(FunctionRef<void(Running&)> tell);
 
+  // How often that has had to guess. If it changes during a run, a failure may be another's.
+  static std::uint64_t times_in_doubt();
+
   bool describe(const Showable* arguments) override;
   void changed() const {
     if (on_change) on_change();

@@ -31,7 +31,7 @@ struct Verdict : Reported {
   bool ran = true;  // False if the process is here to run some other law.
 };
 
-Verdict run_law(const Law& law, const Options& options, const Settings& settings, const Host& host);
+Verdict run_law(const Law& law, const Settings& settings, const Host& host);
 
 // The program's command line.
 const std::vector<std::string>& program_arguments();

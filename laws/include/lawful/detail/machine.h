@@ -88,6 +88,17 @@ decltype(auto) gen_for(const G& given, const Model& model) {
   }
 }
 
+// Whether F takes its first argument as an `Unwanted`, and so can change only a copy or nothing.
+template <class F, class... Unwanted>
+constexpr bool first_parameter_is() {
+  if constexpr (HasParameters<F>) {
+    return []<class... Params>(Types<Params...>) {
+      return OneOf<std::tuple_element_t<0, std::tuple<Params..., void>>, Unwanted...>;
+    }(Parameters<F>{});
+  }
+  return false;
+}
+
 template <class Model, class System, bool Parallel, class C>
 class CommandOf;
 
@@ -102,6 +113,11 @@ class CommandOf<Model, System, Parallel, Command<std::tuple<Gs...>, When, Run, C
   static_assert(Function<Run, System&, Argument<Gs>&...>,
                 "A command needs .run(f), where f takes the system and then one value for each "
                 "generator in .given(...).");
+  static_assert(
+      !first_parameter_is<Run, System>() || requires(System& system) { *system; },
+      "A command's run must take the system by reference, or it acts on a copy.");
+  static_assert(!first_parameter_is<Update, Model, const Model&>(),
+                "A command's update must take the model as Model&, and change it in place.");
   using Result = ResultOf<Run, System&, Argument<Gs>&...>;
 
   static constexpr bool has_result = !OneOf<Result, void, Happened>;

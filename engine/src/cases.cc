@@ -60,7 +60,7 @@ class Worker {
   }
 
   void run_described(std::uint64_t index, Tally& tally) {
-    outcome_ = evaluate(context_, running_, {{.index = index}}, used_);
+    outcome_ = evaluate(context_, running_, {.input = {.index = index}, .routine = true}, used_);
     if (context_.observer != nullptr) context_.observer->ran(outcome_, Result::Origin::generated);
     count(index, tally);
     if (outcome_.verdict != Verdict::passed) return;

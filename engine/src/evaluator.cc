@@ -21,6 +21,7 @@ Outcome run_from(Source& source, const Context& context, Running& running, const
   running.gens = (example ? context.law.examples[request.input.index] : context.law.gens).data();
   running.source = &source;
   running.describes = true;
+  running.scrutinised = !request.routine;
   running.text_limit = request.text_limit;
   running.labels.clear();
   running.admits = [&] {
@@ -41,6 +42,8 @@ Outcome run_from(Source& source, const Context& context, Running& running, const
   running.source = nullptr;
   running.describes = false;
   running.gens = context.law.gens.data();
+  outcome.custom_text = std::exchange(running.custom_text, false);
+  running.scrutinised = false;
   outcome.shown = std::exchange(running.shown, {});
   for (const std::size_t label : std::exchange(running.labels, {}))
     outcome.labels.push_back(running.label_names[label]);

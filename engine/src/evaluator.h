@@ -41,6 +41,7 @@ struct Request {
   Input input;
   std::size_t text_limit = whole;
   const shrink::Gate* gate = nullptr;
+  bool routine = false;   // One of the generated cases, with no failure in view.
   bool announce = false;  // Tell the observer the case before its body runs.
 };
 

@@ -107,12 +107,17 @@ void shrink_failure(const Context& context, Running& running, shrink::Record& re
 }
 
 bool generates_the_same_again(const Context& context, Running& running, shrink::Nodes record,
-                              const Case& shown) {
-  const Outcome again = describe(context, running, record);
-  return again.verdict == Verdict::not_run && !again.misfit &&
-         std::ranges::equal(again.shown.values,
-                            std::span(shown.values).first(context.law.gens.size()), {},
-                            &Case::Value::text, &Case::Value::text);
+                              const Outcome& first) {
+  Outcome again = describe(context, running, record);
+  if (again.verdict != Verdict::not_run || again.misfit) return false;
+  const auto arguments = std::span(first.shown.values).first(context.law.gens.size());
+  if (std::ranges::equal(again.shown.values, arguments, {}, &Case::Value::text, &Case::Value::text))
+    return true;
+  if (!again.custom_text) return false;
+  // A user's printer may show an address, or the order of a hash table. Only the law can tell.
+  shrink::Record used;
+  again = evaluate(context, running, {{.kind = Input::Kind::token, .record = record}}, used);
+  return again.verdict == Verdict::failed && signature_of(again.fault) == signature_of(first.fault);
 }
 
 }  // namespace
@@ -153,7 +158,7 @@ void investigate(const Context& context, Running& running, const Input& input, c
   const bool blames_generator = !again.called_law || again.fault.kind == Fault::Kind::generator;
   const bool shrinkable =
       result.status != Status::flaky && !blames_generator && !result.token.empty();
-  if (shrinkable && !generates_the_same_again(context, running, record, again.shown)) {
+  if (shrinkable && !generates_the_same_again(context, running, record, again)) {
     result.status = Status::flaky;
     result.remark =
         "A generator is not deterministic: the same choices gave values that print differently. "

@@ -11,11 +11,12 @@
 #include <array>
 #include <csignal>
 #include <cstdio>
-#include <cstring>
 #include <iostream>
 #include <system_error>
 
 #include "descriptor.h"
+#include "lawful/detail/run.h"
+#include "mailbox.h"
 
 // NOLINTNEXTLINE(bugprone-reserved-identifier, readability-identifier-naming)
 extern "C" [[gnu::weak]] int __lsan_do_recoverable_leak_check();
@@ -25,70 +26,7 @@ namespace {
 
 using Clock = std::chrono::steady_clock;
 
-// What a child has found so far. It sends one after each draw, so that a crash keeps its input.
-struct Snapshot {
-  bool finished = false;
-  Outcome outcome{};
-  shrink::Record used{};
-};
-
-// Moves a value to or from bytes. Both processes run the same program, so layouts and the
-// addresses of string literals agree.
-template <class T, class Bytes>
-void transfer(T& value, Bytes& bytes) {
-  if constexpr (std::is_trivially_copyable_v<T>) {
-    bytes(&value, sizeof value);
-  } else if constexpr (Range<T>) {
-    std::size_t size = value.size();
-    transfer(size, bytes);
-    value.resize(size);
-    if constexpr (std::is_trivially_copyable_v<typename T::value_type>) {
-      if (size > 0) bytes(value.data(), size * sizeof value[0]);
-    } else {
-      for (auto& element : value) transfer(element, bytes);
-    }
-  } else {
-    with_fields(value, [&]<class... Fields>(const Fields&... fields) {
-      (transfer(const_cast<Fields&>(fields), bytes), ...);
-    });
-  }
-}
-
-// Two files take turns, and a shared byte says which is whole: a child can be killed mid-write.
-class Mailbox {
- public:
-  void send(Snapshot snapshot) {
-    std::string bytes;
-    auto append = [&](const void* data, std::size_t size) {
-      bytes.append(static_cast<const char*>(data), size);
-    };
-    transfer(snapshot, append);
-    turn_ = turn_ == 'a' ? 'b' : 'a';
-    const int file = (turn_ == 'a' ? a_ : b_).number();
-    if (::lseek(file, 0, SEEK_SET) != 0 || !write_all(file, bytes) ||
-        ::pwrite(whole_.number(), &turn_, 1, 0) != 1) {
-      std::abort();
-    }
-  }
-
-  Snapshot receive() const {
-    Snapshot snapshot;
-    const std::string turn = whole_.contents();
-    if (turn.empty()) return snapshot;
-    const std::string bytes = (turn == "a" ? a_ : b_).contents();
-    auto read = [&, at = std::size_t{0}](void* data, std::size_t size) mutable {
-      at += bytes.copy(static_cast<char*>(data), size, at);
-    };
-    transfer(snapshot, read);
-    return snapshot;
-  }
-
- private:
-  Descriptor a_ = Descriptor::in_memory();
-  Descriptor b_ = Descriptor::in_memory();
-  Descriptor whole_ = Descriptor::in_memory();
-  char turn_ = 0;
-};
+bool (*framework_has_failed)() = [] { return false; };
 
 void flush_output() {
   std::cout.flush();
@@ -157,14 +95,50 @@ std::string_view signal_name(int signal) {
   }
 }
 
+void watch_framework(bool (*has_failed)()) { framework_has_failed = has_failed; }
+
 bool can_check_leaks() {
   return __lsan_do_recoverable_leak_check != nullptr && __lsan_do_recoverable_leak_check() == 0;
 }
 
-Outcome in_child(const ChildRules& rules, Running& running, shrink::Record& used,
-                 FunctionRef<Outcome()> evaluate) {
-  Mailbox mailbox;
-  const Descriptor errors = Descriptor::in_memory();
+namespace {
+
+// `last_change`, if it is not 0, stops the case there, to take it down as it was then.
+[[noreturn]] void be_child(const ChildRules& rules, Running& running, shrink::Record& used,
+                           FunctionRef<Outcome()> evaluate, Mailbox& mailbox,
+                           std::uint64_t last_change) {
+  std::uint64_t change = 0;
+  running.on_change = [&] {
+    // Sending a large case after each draw would take quadratic time.
+    constexpr std::size_t small_case = 256;
+    if (++change != last_change && change > 1 && used.size() > small_case)
+      return mailbox.fall_behind(change);
+    mailbox.send({false, {.called_law = running.in_body, .shown = running.shown}, used});
+    if (change == last_change) ::_exit(0);
+  };
+  const bool had_failed = framework_has_failed();
+  Outcome outcome = evaluate();
+  if (outcome.verdict != Outcome::Verdict::failed) {
+    if (!had_failed && framework_has_failed()) {
+      outcome.verdict = Outcome::Verdict::failed;
+      outcome.fault = {.kind = Fault::Kind::misuse,
+                       .message =
+                           "A test framework's assertion failed where Lawful cannot see it; use "
+                           "LAWFUL_ASSERT, or run the law with EXPECT_LAW."};
+    } else if (rules.checks_leaks && outcome.called_law &&
+               __lsan_do_recoverable_leak_check() != 0) {
+      outcome.verdict = Outcome::Verdict::failed;
+      outcome.fault = {Fault::Kind::crash, std::string(sanitizer_label)};
+    }
+  }
+  flush_output();
+  mailbox.send({true, std::move(outcome), used});
+  ::_exit(0);
+}
+
+// Runs `work` in a process of its own, and says how that ended.
+std::string run_process(const ChildRules& rules, const Descriptor& errors,
+                        FunctionRef<void()> work) {
   std::array<int, 2> ends{};
   const Descriptor lifeline(::pipe2(ends.data(), O_CLOEXEC) == 0 ? ends[0] : -1, "pipe");
   flush_output();
@@ -178,19 +152,7 @@ Outcome in_child(const ChildRules& rules, Running& running, shrink::Record& used
     ::setrlimit(RLIMIT_CORE, &no_core);
     ::dup2(errors.number(), STDERR_FILENO);
     if (rules.quiet) ::dup2(::open("/dev/null", O_WRONLY | O_CLOEXEC), STDOUT_FILENO);
-    running.on_change = [&] {
-      mailbox.send({false, {.called_law = running.in_body, .shown = running.shown}, used});
-    };
-    Outcome outcome = evaluate();
-    const bool returned = outcome.verdict == Outcome::Verdict::passed ||
-                          outcome.verdict == Outcome::Verdict::discarded;
-    if (rules.checks_leaks && returned && __lsan_do_recoverable_leak_check() != 0) {
-      outcome.verdict = Outcome::Verdict::failed;
-      outcome.fault = {Fault::Kind::crash, std::string(sanitizer_label)};
-    }
-    flush_output();
-    mailbox.send({true, std::move(outcome), used});
-    ::_exit(0);
+    work();
   }
   const int fork_error = errno;
   ::close(ends[1]);
@@ -203,24 +165,37 @@ Outcome in_child(const ChildRules& rules, Running& running, shrink::Record& used
   int status = 0;
   while (::waitpid(child, &status, 0) < 0 && errno == EINTR) {
   }
+  if (!in_time) return "a hang (no end within " + std::to_string(rules.time_limit.count()) + " ms)";
+  return WIFSIGNALED(status) ? std::string(signal_name(WTERMSIG(status)))
+                             : "exit with code " + std::to_string(WEXITSTATUS(status));
+}
 
+}  // namespace
+
+Outcome in_child(const ChildRules& rules, Running& running, shrink::Record& used,
+                 FunctionRef<Outcome()> evaluate) {
+  Mailbox mailbox;
+  const Descriptor errors = Descriptor::in_memory();
+  const std::string ending =
+      run_process(rules, errors, [&] { be_child(rules, running, used, evaluate, mailbox, 0); });
   Snapshot snapshot = mailbox.receive();
   Outcome& outcome = snapshot.outcome;
-  used = std::move(snapshot.used);
   if (!snapshot.finished) {
-    for (std::size_t at = used.size(); at-- > 0;) {
-      if (used[at].size == shrink::unclosed) shrink::close(used, at);
+    if (const std::uint64_t missed = mailbox.behind(); missed > 0) {
+      const ChildRules quietly{rules.time_limit, false, true};
+      run_process(quietly, Descriptor::in_memory(),
+                  [&] { be_child(quietly, running, used, evaluate, mailbox, missed); });
+      snapshot = mailbox.receive();
+    }
+    for (std::size_t at = snapshot.used.size(); at-- > 0;) {
+      if (snapshot.used[at].size == shrink::unclosed) shrink::close(snapshot.used, at);
     }
     outcome.verdict = Outcome::Verdict::failed;
-    outcome.fault = {
-        Fault::Kind::crash,
-        !in_time ? "a hang (no end within " + std::to_string(rules.time_limit.count()) + " ms)"
-        : WIFSIGNALED(status) ? std::string(signal_name(WTERMSIG(status)))
-                              : "exit with code " + std::to_string(WEXITSTATUS(status))};
+    outcome.fault = {Fault::Kind::crash, ending};
   }
-  if (outcome.verdict == Outcome::Verdict::failed && outcome.fault.kind == Fault::Kind::crash) {
+  used = std::move(snapshot.used);
+  if (outcome.verdict == Outcome::Verdict::failed && outcome.fault.kind == Fault::Kind::crash)
     add_cause(outcome.fault, errors.contents());
-  }
   if (!rules.quiet) copy_contents(errors.number(), STDERR_FILENO);
   return std::move(outcome);
 }

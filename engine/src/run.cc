@@ -60,12 +60,18 @@ class Run {
                          result_);
     }
     const std::vector<Given> given = given_cases();
-    for (std::size_t i = 0; i < given.size(); ++i) {
-      running_.position.index = i;
-      if (!plan_.suspect || plan_.suspect->index == i) run_given(given[i]);
+    for (const Given& each : given) {
+      // Not its place in the list, as saved cases come and go before a copy looks for it.
+      const std::uint64_t identity =
+          each.origin == Origin::example ? each.index : std::hash<std::string_view>()(each.text);
+      running_.position.index = identity;
+      if (!plan_.suspect || plan_.suspect->index == identity) run_given(each);
       if (!result_.passed()) return;
     }
-    if (plan_.only || plan_.suspect) return;
+    if (plan_.suspect)
+      throw Misuse("The case that ended in " + plan_.suspect->fault.label +
+                   " can no longer be found.");
+    if (plan_.only) return;
     result_.origin = Origin::generated;
     generate();
   }

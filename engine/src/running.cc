@@ -167,7 +167,7 @@ void Running::conclude(Outcome& outcome) {
 
 bool Running::describe(const Showable* arguments) {
   for (std::size_t i = 0; i < law_.names.size(); ++i) {
-    shown.values.push_back({law_.names[i], arguments[i].text(text_limit)});
+    shown.values.push_back({law_.names[i], arguments[i].text(text_limit, &custom_text)});
   }
   in_body = admits();
   changed();

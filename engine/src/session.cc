@@ -33,7 +33,7 @@ class Session final : public Observer {
         host_(host),
         settings_(settings),
         config_(settings.configure(law.definition().options)),
-        cache_(config_.cache, id_),
+        cache_(config_.cache, host.ordinal == 0 ? id_ : StrCat(id_, " #", host.ordinal + 1)),
         commands_(settings, config_, host,
                   [this](const std::string& token) { return cache_.file_of(token); }) {}
 

@@ -13,7 +13,7 @@ namespace lawful::detail {
 namespace {
 
 constexpr std::uint64_t first_small_cases = 3;
-constexpr std::uint64_t cases_to_full_size = 20;
+constexpr std::uint64_t cases_to_full_size = 16;
 
 }  // namespace
 
@@ -123,7 +123,7 @@ std::uint64_t RandomSource::choose_integer(const Bounds& bounds) {
     return logged(bounds.min + random_.below(width + 1));
   if (containers_ > 0) {
     memory_.member_width = width;
-  } else if (width == memory_.member_width && !random_.one_in(6)) {
+  } else if (width == memory_.member_width && !random_.one_in(10)) {
     return pick_member(bounds);
   }
   // One small function for each mode keeps this path free of the others' work.
@@ -145,7 +145,7 @@ std::uint64_t RandomSource::choose_integer(const Bounds& bounds) {
 // telling when they are close in order.
 [[gnu::noinline]] std::uint64_t RandomSource::pick_member(const Bounds& bounds) {
   IntegerPicker picker{random_, bounds, style_, history(position_), pool_, memory_.integer};
-  const bool second = std::exchange(memory_.picked_member, true) && !picker.random.one_in(4);
+  const bool second = std::exchange(memory_.picked_member, true) && !picker.random.one_in(8);
   memory_.integer = second ? picker.close_in_order() : picker.pick(Mode::earlier);
   random_ = picker.random;
   return logged(memory_.integer);
@@ -209,7 +209,14 @@ std::size_t RandomSource::choose_length(Lengths lengths) {
       return logged(length);
     }
   }
-  return logged(fresh_length(lengths));
+  std::size_t length = fresh_length(lengths);
+  if (containers_ == 0 && style_.builds_up()) {
+    constexpr std::size_t few = 8;
+    if (length < lengths.min + few)
+      length = lengths.min + random_.up_to(std::min<std::size_t>(lengths.max - lengths.min, room_));
+    if (length > few) style_.spread_over(length);
+  }
+  return logged(length);
 }
 
 // An earlier sequence again: whole, or a piece of it, or with one place changed, cut or added.

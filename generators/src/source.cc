@@ -175,28 +175,34 @@ void Source::Filter::refuse(const std::source_location& place) {
   }
 }
 
-Source::Recursion::Recursion(Source& source, std::size_t budget)
+Source::Recursion::Recursion(Source& source, const void* generator, std::size_t budget)
     : Node(source),
       level_(source, false),
       outer_room_(source.room_),
-      outermost_(!source.recursing_) {
-  const std::size_t outer = outermost_ ? budget : source.expansions_;
-  const std::size_t own = source.choose_expansions(std::min(outer, budget), outermost_);
+      generator_(generator),
+      outermost_(source.recursion_) {
+  while (outermost_ != nullptr && outermost_->generator_ != generator)
+    outermost_ = outermost_->other_;
+  const std::size_t available = outermost_ == nullptr ? budget : outermost_->expansions_;
+  const std::size_t own = source.choose_expansions(available, outermost_ == nullptr);
   expands = own > 0;
   if (source.record_ != nullptr) {
     at_ = source.write({expands ? 1U : 0U, 0, 1, 0, unclosed, Kind::branch, Role::recursion});
   }
-  held_back_ = outer - own;
-  source.expansions_ = own - (expands ? 1 : 0);
-  source.recursing_ = true;
+  if (outermost_ == nullptr) {
+    outermost_ = this;
+    other_ = std::exchange(source.recursion_, this);
+  }
+  held_back_ = available - own;
+  outermost_->expansions_ = own - (expands ? 1 : 0);
   ++source.containers_;
   constexpr unsigned room_in_a_node = 10;
-  if (expands) source.room_ = std::min(source.room_, room_in_a_node);
+  source.room_ = std::min(source.room_, expands ? room_in_a_node : source.room_);
 }
 
 Source::Recursion::~Recursion() {
-  source_.expansions_ += held_back_;
-  source_.recursing_ = !outermost_;
+  outermost_->expansions_ += held_back_;
+  if (outermost_ == this) source_.recursion_ = other_;
   --source_.containers_;
   source_.room_ = outer_room_;
 }

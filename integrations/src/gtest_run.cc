@@ -8,6 +8,7 @@
 #include <optional>
 
 #include "lawful/contracts/violation.h"
+#include "lawful/detail/run.h"
 #include "lawful/gtest.h"
 
 namespace lawful::detail {
@@ -27,6 +28,7 @@ bool has_flag(std::string_view flag) {
 // A death test's second process is meant to die, and a listing runs no law.
 const bool in_death_test = has_flag("--gtest_internal_run_death_test");
 [[maybe_unused]] const bool checks_at_exit = [] {
+  watch_framework(testing::Test::HasFailure);
   if (!in_death_test && !has_flag("--gtest_list_tests") && !has_flag("--help"))
     check_for_untaken_case_at_exit();
   return true;

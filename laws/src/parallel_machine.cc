@@ -90,7 +90,7 @@ class Program {
     first_line_ = Running::current()->shown.values.size();
     describe();
     const int rounds = branches_[0].empty() || branches_[1].empty() ? 1
-                       : drawing_.shows()                           ? rounds_for_a_suspect
+                       : Running::current()->scrutinised            ? rounds_for_a_suspect
                                                                     : rounds_for_a_fresh_case;
     Partner partner(branches_[1]);
     for (int round = 0; round < rounds && case_is_clean(); ++round) {

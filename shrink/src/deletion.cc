@@ -227,10 +227,16 @@ void delete_with_length(Shrinker& s) {
     if (runs.size() == 0) continue;
     for (const Governor governor : governors_of(s, at, runs)) {
       for (const bool any_depth : {false, true}) {
-        if (runs.size() == 0 || !s.has(at) || peers_of(s, at, governor, any_depth)[0] != at) break;
+        // A step that removes peers before this sequence moves it, and ends the work here.
+        const auto leads = [&] {
+          const Positions peers = s.has(at) ? peers_of(s, at, governor, any_depth) : Positions{};
+          return !peers.empty() && peers[0] == at;
+        };
+        if (runs.size() == 0 || !leads()) break;
         const std::uint64_t room = offset_of(s[governor.at]).distance;
         runs.remove(runs.size() - std::min(runs.size(), room),
-                    [&](std::size_t from, std::size_t to) {
+                    [&](std::size_t from, std::size_t to) -> Reply {
+                      if (!leads()) return Reply::rejected;
                       return s.offer([&](Draft& draft) {
                         draft.set(governor.at, lowered(s[governor.at], to - from));
                         erase_from_all(s, draft, peers_of(s, at, governor, any_depth), from, to);

@@ -25,16 +25,18 @@ class Reals {
   void lower() {
     if (!live() || offer(origin())) return;
     if (!std::isfinite(value())) lower_special();
-    if (live() && std::isfinite(value())) {
+    if (finite()) {
       if (!offer(std::floor(origin()) + 1)) offer(std::ceil(origin()) - 1);
-      if (live()) shorten();
-      if (live()) approach();
+      if (finite()) shorten();
+      if (finite()) approach();
     }
     if (live()) offer(-value());
   }
 
  private:
   bool live() const { return is_lowerable(s_, all_[0]) && s_.has(all_.back()); }
+  // A step may put another value in this place, by making this one a set's duplicate.
+  bool finite() const { return live() && std::isfinite(value()); }
   const Node& node() const { return s_[all_[0]]; }
   double value() const { return real_of(node().value); }
   double origin() const { return real_of(node().origin); }

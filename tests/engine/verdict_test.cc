@@ -154,6 +154,21 @@ TEST(Flaky, GeneratorIsReported) {
   EXPECT_THAT(result.remark, HasSubstr("not deterministic"));
 }
 
+struct Numbered {
+  int value;
+  friend std::ostream& operator<<(std::ostream& out, Numbered numbered) {
+    static int prints = 0;
+    return out << "#" << ++prints << " is " << numbered.value;
+  }
+};
+
+TEST(Flaky, IsNotWhatAPrinterThatVariesMakes) {
+  const Result result =
+      check(law("prints", [](Numbered numbered) { return numbered.value < 10; }), seeded);
+  EXPECT_EQ(result.status, Status::falsified);
+  EXPECT_THAT(result.final_case.text(), testing::EndsWith(" is 10"));
+}
+
 TEST(Flaky, FailureShrinksWithRepeats) {
   int calls = 0;
   const Result result = check(law("racy", [&](int x) { return x < 100 || ++calls % 3 != 0; }),

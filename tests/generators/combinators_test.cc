@@ -14,6 +14,17 @@ TEST(Bind, ShrinksBothSides) {
   EXPECT_EQ(smallest(rows, [](const List& xs) { return std::ranges::max(xs) >= 7; }), "{7}");
 }
 
+TEST(Bind, ShrinksSeveralLengthsThatOneValueSets) {
+  const auto rows = digit.bind(
+      [](int n) { return gen::pair(gen::vector(digit, 2 * n, 2 * n), gen::vector(digit, n, n)); });
+  const auto fails = [](const auto& c) {
+    return !c.first.second.empty() && c.first.second.back() >= 5 && c.second.size() > 1;
+  };
+  for (std::uint64_t seed = 0; seed < 30; ++seed)
+    EXPECT_EQ(smallest(gen::pair(rows, gen::vector(digit)), fails, seed),
+              "{{{0, 0}, {5}}, {0, 0}}");
+}
+
 TEST(Filter, HoldsWhileShrinkingAndKeepsTheName) {
   const Gen<int> odd = gen::any<int>().named("n").filter([](int n) { return n % 2 != 0; });
   EXPECT_EQ(smallest(odd, [](int n) { return n > 1000; }), "1001");
@@ -58,6 +69,16 @@ TEST(Recursive, KeepsWithinItsBudgetAndUsesIt) {
       gen::constant(0), [](const Gen<int>& sub) { return gen::build(sum3, sub, sub, sub); }, 12);
   EXPECT_FALSE(reaches(nodes, [](int count) { return count > 12; }));
   EXPECT_EQ(smallest(nodes, [](int count) { return count >= 12; }), "12");
+}
+
+TEST(Recursive, ExpandsInTheLeafOfAnother) {
+  const Gen<int> depths = gen::recursive(gen::constant(0), [](const Gen<int>& sub) {
+    return sub.map([](int depth) { return depth + 1; });
+  });
+  const Gen<int> nested = gen::recursive(depths, [](const Gen<int>& sub) {
+    return gen::build([](int a, int b) { return std::max(a, b); }, sub, sub);
+  });
+  EXPECT_EQ(smallest(nested, [](int depth) { return depth > 2; }), "3");
 }
 
 TEST(Recursive, CanBeMutual) {

@@ -59,6 +59,23 @@ TEST_F(Crash, WhileShrinkingAnotherFailureLosesNeither) {
   EXPECT_EQ(saved_files().size(), 2U);
 }
 
+TEST_F(Crash, OnOneOfSeveralSavedCasesFindsThatOne) {
+  for (int limit = 15; limit < 25; ++limit)
+    gtest("Dies.OnTheSecondSavedCase", "LAWFUL_SEED=1 LIMIT=" + std::to_string(limit));
+  EXPECT_THAT(gtest("Dies.OnTheSecondSavedCase", "MENDED=1").output,
+              HasSubstr("on a saved case\n\n  x = 20\n"));
+}
+
+TEST_F(Crash, KeepsEveryDrawOfALargeCase) {
+  EXPECT_THAT(gtest("Dies.AfterManyDraws", "LAWFUL_SHRINK_BUDGET=0").output,
+              testing::ContainsRegex("  n = [789]\n\n  The case ended"));
+  EXPECT_EQ(gtest("Dies.AfterManyDraws", "LAWFUL_SHRINK_BUDGET=0").count("\n  n = "), 300U);
+}
+
+TEST_F(Isolation, HidesNoAssertionThatLawfulCannotSee) {
+  EXPECT_EQ(gtest("Hidden.ByIsolation").code, 1);
+}
+
 TEST_F(Crash, ThatNeedsEarlierCasesIsFlaky) {
   const Ran ran = gtest("Dies.OnlyAfterManyCases");
   EXPECT_EQ(ran.code, 128 + SIGABRT);

@@ -160,6 +160,12 @@ TEST_F(Cache, TriesTheSmallestCaseFirstUntilItPasses) {
   EXPECT_EQ(saved_files().size(), 0U);
 }
 
+TEST_F(Cache, KeepsLawsOfOneNameInOneTestApart) {
+  gtest("Twins.OneName");
+  EXPECT_THAT(gtest("Twins.OneName", "LAWFUL_CASES=1").output,
+              HasSubstr("falsified on a saved case"));
+}
+
 TEST_F(Cache, CanBeMovedOrTurnedOff) {
   gtest("Plain.Expects", "LAWFUL_CACHE=Off");
   gtest("Plain.Expects", "LAWFUL_CACHE='else where'");

@@ -32,6 +32,13 @@ int checked_inverse(int n) {
 
 int careless(int n) { return checked_inverse(n); }
 
+int quotient(int n, int divisor) {
+  LAWFUL_PRE("not zero", divisor != 0);
+  return n / divisor;
+}
+
+int quotient(int divisor) { return quotient(100, divisor); }
+
 int countdown(int n) {
   LAWFUL_PRE("in range", n >= 0 && n < 50);
   return n == 0 ? 0 : countdown(n - 2);
@@ -54,6 +61,14 @@ TEST(Violation, FalsifiesALawEvenIfItIsSwallowed) {
               })).passed());
 }
 
+TEST(Violation, OfACalleesPreconditionIsABugEvenUnderAttempt) {
+  EXPECT_EQ(check(lawful::law("recovers",
+                              [](int n) { static_cast<void>(lawful::attempt(countdown, n)); }),
+                  seeded)
+                .final_case.text(),
+            "arg1 = 1");
+}
+
 TEST(ContractLaw, TakesAFailedPreconditionForABug) {
   EXPECT_TRUE(check(lawful::contract_law<&successor>(gen::integer<int>(0, 99)), seeded).passed());
   EXPECT_EQ(check(lawful::contract_law<&checked_inverse>(), seeded).fault.label, "not zero");
@@ -71,6 +86,8 @@ TEST(Probe, DiscardsByItsOwnPreconditionsAndAimsAtTheirBounds) {
 }
 
 TEST(Probe, TakesACalleesPreconditionForABug) {
+  EXPECT_EQ(check(lawful::probe<static_cast<int (*)(int)>(quotient)>(), seeded).final_case.text(),
+            "arg1 = 0");
   EXPECT_EQ(check(lawful::probe<&careless>(), seeded).final_case.text(), "arg1 = 0");
   EXPECT_EQ(check(lawful::probe<&countdown>(), seeded).final_case.text(), "arg1 = 1");
 }

@@ -164,8 +164,7 @@ class Source {
 
   shrink::Record* record_;
   detail::Rejection rejection_;
-  std::size_t expansions_ = 0;
-  bool recursing_ = false;
+  Recursion* recursion_ = nullptr;
   bool resized_ = false;
   bool drawing_ = false;
 };
@@ -297,7 +296,8 @@ class Source::Level {
 
 class Source::Recursion : Node {
  public:
-  Recursion(Source& source, std::size_t budget);
+  // Levels with the same `generator` share one budget, which the outermost holds.
+  Recursion(Source& source, const void* generator, std::size_t budget);
   ~Recursion();
   bool expands = false;
 
@@ -305,7 +305,10 @@ class Source::Recursion : Node {
   Level level_;
   std::size_t held_back_ = 0;
   unsigned outer_room_;
-  bool outermost_;
+  const void* generator_;
+  Recursion* outermost_;
+  Recursion* other_ = nullptr;  // The outermost level of another generator, further out.
+  std::size_t expansions_ = 0;
 };
 
 // An argument, a member or an element: a value that may turn out a near copy of an earlier one.

@@ -172,6 +172,7 @@ void Printer::text(const void* units, std::size_t count, std::size_t unit_size,
 }
 
 void Printer::stream(void (*write)(std::ostream&, const void*), const void* value) {
+  custom = true;
   std::ostringstream out;
   write(out, value);
   out_.append(out.view());
@@ -220,10 +221,11 @@ Printer::List::~List() {
   out.push_back('}');
 }
 
-std::string Showable::text(std::size_t limit) const {
+std::string Showable::text(std::size_t limit, bool* custom) const {
   try {
     Printer out(limit);
     print_(out, value_);
+    if (custom != nullptr && out.custom) *custom = true;
     return out.finish();
   } catch (...) {
     const Thrown thrown = current_thrown();

@@ -67,20 +67,28 @@ Violation* threw(const Site& site) {
 void raise(const Site& site, Violation* violation) {
   const std::unique_ptr<Violation> owned(violation);
   const Watch* watch = Watch::current();
-  if (watch != nullptr &&
-      (watch->purpose == Watch::Purpose::survey || (watch->refuses(site) && !owned->cause()))) {
+  const auto purpose = watch == nullptr ? Watch::Purpose::check : watch->purpose;
+  const bool refused = watch != nullptr && watch->is_own(site) && !owned->cause();
+  if (purpose == Watch::Purpose::survey || (purpose == Watch::Purpose::probe && refused))
     throw Refusal{};
-  }
   // A refusal that its caller asked to hear of is no bug. Any other violation falsifies a law.
-  if (recoveries == 0 || owned->kind() != ContractKind::precondition) announce(*owned);
+  if (purpose != Watch::Purpose::recover || !refused) announce(*owned);
   const ViolationHandler installed = handler;
   if (installed == nullptr || recoveries > 0) throw *owned;
   const Suspension suspension;
   installed(*owned);
 }
 
-Recovery::Recovery() { ++recoveries; }
-Recovery::~Recovery() { --recoveries; }
+Recovery::Recovery() {
+  static const Subject any_function;
+  if (std::atomic_ref(under_test)) watch_ = new Watch(any_function, Watch::Purpose::recover);
+  ++recoveries;
+}
+
+Recovery::~Recovery() {
+  --recoveries;
+  delete watch_;
+}
 
 Inside::Inside(const void* object, const void* type)
     : outermost([&] {

@@ -26,16 +26,34 @@ std::string without_templates(std::string_view text) {
   return plain;
 }
 
+// `parameters` starts after the opening parenthesis, and has no template arguments.
+bool has_arity(std::string_view parameters, std::size_t arity) {
+  std::size_t commas = 0;
+  int depth = 0;
+  std::size_t end = 0;
+  for (; end < parameters.size() && depth >= 0; ++end) {
+    depth += parameters[end] == '(' ? 1 : parameters[end] == ')' ? -1 : 0;
+    if (parameters[end] == ',' && depth == 0) ++commas;
+  }
+  return parameters.substr(0, end).find("...") != std::string_view::npos ||
+         arity == (end == 1 ? 0 : commas + 1);
+}
+
 bool declares(const Site& site, const Subject& subject) {
-  if (site.function != nullptr) return subject.is_value;
-  if (subject.is_value) return false;
+  if (subject.function.empty()) return true;
+  if (site.function != nullptr || subject.is_value)
+    return site.function != nullptr && subject.is_value;
   // A law calls one function over and over, and reading a signature takes longer than most calls.
-  static thread_local std::pair<const Site*, std::string> known;
-  if (known.first == &site && known.second == subject.function) return true;
+  static thread_local std::pair<const Site*, Subject> known;
+  if (known.first == &site && known.second.function == subject.function &&
+      known.second.arity == subject.arity)
+    return true;
   const std::string signature = " " + without_templates(site.place.function_name());
   const std::size_t at = signature.find(subject.function + "(");
-  const bool found = at != std::string::npos && std::strchr(" *&", signature[at - 1]) != nullptr;
-  if (found) known = {&site, subject.function};
+  const bool found = at != std::string::npos && std::strchr(" *&", signature[at - 1]) != nullptr &&
+                     has_arity(std::string_view(signature).substr(at + subject.function.size() + 1),
+                               subject.arity);
+  if (found) known = {&site, subject};
   return found;
 }
 
@@ -58,6 +76,7 @@ Watch* Watch::current() { return current_watch; }
 // A function's own preconditions are the first that the call reaches. They end at one of another
 // function, or at one that comes round again, as in a recursive call.
 void Watch::reached(const Site& site) {
+  if (purpose == Purpose::recover && outer_ != nullptr) outer_->reached(site);
   ++checks;
   compiled_kinds &= site.compiled_kinds;
   if (site.kind != ContractKind::precondition) {
@@ -67,9 +86,10 @@ void Watch::reached(const Site& site) {
     first_ = &site;
     own_ = declares(site, subject_);
   } else if (own_) {
-    own_ = subject_.is_value ? site.function != nullptr
-                             : &site != first_ && std::strcmp(site.place.function_name(),
-                                                              first_->place.function_name()) == 0;
+    own_ = first_->function != nullptr
+               ? site.function != nullptr
+               : &site != first_ &&
+                     std::strcmp(site.place.function_name(), first_->place.function_name()) == 0;
   }
   last_ = &site;
   if (purpose == Purpose::survey && own_ && site.kind == ContractKind::precondition)

@@ -24,7 +24,9 @@ constexpr const char* signature_of_function() {
 
 template <auto F>
 Subject subject_of() {
-  return {function_named_in(signature_of_function<F>())};
+  return {function_named_in(signature_of_function<F>()), []<class... Params>(Types<Params...>) {
+            return sizeof...(Params);
+          }(Parameters<decltype(F)>{})};
 }
 
 // What a watched call came to. It may have run on another thread than the case.
@@ -106,7 +108,7 @@ Law law_of_checked(Watch::Purpose purpose, const Checked<Kinds, Term, F>& checke
                                                                            checked.term, inner};
   return with_gens<F>(
       [&](const auto&... all) {
-        return law_of_call({checked.name, true}, purpose, watched, all...);
+        return law_of_call({checked.name, 0, true}, purpose, watched, all...);
       },
       gens...);
 }

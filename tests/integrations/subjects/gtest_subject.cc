@@ -110,6 +110,28 @@ TEST(Inline, TwoLaws) {
   }));
 }
 
+TEST(Twins, OneName) {
+  for (const int limit : {2147483647, 10})
+    EXPECT_LAW(lawful::law("bounded", [=](int x) { return x <= limit; }));
+}
+
+TEST(Hidden, ByIsolation) {
+  EXPECT_TRUE(
+      lawful::check(lawful::law("hidden", [](int x) { EXPECT_EQ(x, 0); }), {.isolate = true})
+          .passed());
+}
+
+LAW(Dies, OnTheSecondSavedCase, int x) {
+  if (is_mended() && x == 20) std::abort();
+  EXPECT_TRUE(is_mended() || x < std::atoi(std::getenv("LIMIT")));
+}
+
+LAW(Dies, AfterManyDraws, bool /*b*/) {
+  for (int i = 0; i < 300; ++i) {
+    if (lawful::draw("n", gen::integer<int>(0, 9)) > 6 && i == 299) std::abort();
+  }
+}
+
 [[gnu::no_sanitize("undefined")]] void segfault() {
   *static_cast<volatile int*>(nullptr) = 1;
 }  // NOLINT

@@ -53,6 +53,10 @@ Result run(const Law& law, const Plan& plan);
 
 std::uint64_t fresh_seed();
 
+// Lets a child process see a framework's assertion fail where nothing intercepts it. In the
+// parent, the framework sees that itself.
+void watch_framework(bool (*has_failed)());
+
 // A result for a law that could not be run.
 Result misuse_result(std::string law, std::string message);
 

@@ -27,7 +27,8 @@ struct Outcome {
 
   Verdict verdict = Verdict::passed;
   bool called_law = false;
-  bool misfit = false;  // The record that it ran from is stale.
+  bool misfit = false;       // The record that it ran from is stale.
+  bool custom_text = false;  // A printer of the user's wrote some of the arguments.
   Rejection rejection{};
   Fault fault{};  // For a skip, it holds the reason.
   Case shown{};
@@ -99,6 +100,8 @@ class Running final : public Call {
 
   // For a case that is described.
   Case shown;
+  bool custom_text = false;
+  bool scrutinised = false;  // It is being shrunk or replayed, so a race is worth many tries.
   std::size_t text_limit = whole;
   std::function<bool()> admits;
   std::function<void()> on_change;

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <cstdint>
 #include <string>
 #include <vector>
@@ -58,6 +59,21 @@ struct Style {
   unsigned anchor_width() const { return field(40, 3); }
 
   bool pooled() const { return field(43, 2) == 0; }
+
+  bool builds_up() const { return field(48, 2) != 0; }
+
+  // A list of entries or steps builds up some state, which is rich only if there are many of them
+  // with many different keys. So in most cases a mode with few values gives way to keys that are
+  // dense, or in order, and stays on as the rare one.
+  void spread_over(std::size_t length) {
+    if (usual == Mode::edge || usual == Mode::power || usual == Mode::earlier) {
+      constexpr std::array instead{Mode::small, Mode::small, Mode::rising, Mode::falling};
+      if (rare != Mode::pool) rare = usual;
+      rare_odds = 32;
+      usual = instead[field(50, 2)];
+    }
+    span = static_cast<std::uint8_t>(length < 128 ? 2 * length : 255);
+  }
 
   // Every case then either relates or copies, and half pick numbers near each other.
   void favour_relations() {

@@ -57,7 +57,7 @@ class Recursive {
 
   template <class T>
   T operator()(Source& source) const {
-    const Source::Recursion recursion(source, budget_);
+    const Source::Recursion recursion(source, shared_, budget_);
     return (!recursion.expands  ? leaf_
             : *node_ != nullptr ? **node_
                                 : refuse())

@@ -217,6 +217,7 @@ void print(Printer& out, const T& value) {
   } else if constexpr (hooks::HasPrintTo<T>) {
     out.stream(hooks::write<T>, __builtin_addressof(value));
   } else if constexpr (hooks::HasStringify<T>) {
+    out.custom = true;
     AbslStringify(out, value);
   } else if constexpr (StandardValue<T>) {
     print_standard(out, value);
@@ -236,7 +237,8 @@ class Showable {
         print_([](Printer& out, const void* v) { print(out, *static_cast<const T*>(v)); }) {}
 
   // A printer that throws gives text that says so: it must not hide the failure being reported.
-  std::string text(std::size_t limit = whole) const;
+  // `custom` is set if a printer of the user's wrote any of it.
+  std::string text(std::size_t limit = whole, bool* custom = nullptr) const;
 
  private:
   const void* value_;

@@ -71,6 +71,8 @@ class Printer {
     printer->Append(view);
   }
 
+  bool custom = false;  // A printer of the user's has written to it.
+
  private:
   std::string out_;
   std::size_t limit_;

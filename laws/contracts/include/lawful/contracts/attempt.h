@@ -12,12 +12,17 @@
 namespace lawful {
 namespace detail {
 
+class Watch;
+
 // While one lives, its thread's violations are thrown, whatever handler is installed.
 class Recovery {
  public:
   Recovery();
   Recovery(const Recovery&) = delete;
   ~Recovery();
+
+ private:
+  Watch* watch_ = nullptr;  // Owned, and there only in tests.
 };
 
 }  // namespace detail

@@ -18,7 +18,8 @@ std::string function_named_in(std::string_view signature);
 
 // Whose preconditions count as the call's own.
 struct Subject {
-  std::string function;
+  std::string function;   // Empty for whichever function the call reaches first.
+  std::size_t arity = 0;  // Tells most overloads apart.
   bool is_value = false;  // It is the name of a contract value.
 };
 
@@ -26,10 +27,11 @@ struct Subject {
 class Watch {
  public:
   enum class Purpose : std::uint8_t {
-    check,   // Any violation is a bug.
-    probe,   // The subject's own preconditions refuse the call.
-    survey,  // As probe, but it collects bounds, reports nothing, and stops the call before its
-             // body.
+    check,    // Any violation is a bug.
+    probe,    // The subject's own preconditions refuse the call.
+    recover,  // They are thrown to a caller who has asked for them.
+    survey,   // As probe, but it collects bounds, reports nothing, and stops the call before its
+              // body.
   };
 
   Watch(const Subject& subject, Purpose purpose);
@@ -40,8 +42,8 @@ class Watch {
 
   void reached(const Site& site);
   void leave_preconditions();
-  bool refuses(const Site& site) const {
-    return purpose != Purpose::check && own_ && &site == last_;
+  bool is_own(const Site& site) const {
+    return own_ && &site == last_ && site.kind == ContractKind::precondition;
   }
 
   struct Sides {

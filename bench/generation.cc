@@ -33,6 +33,17 @@ std::size_t nodes(const Tree& tree) {
   return tree ? 1 + nodes(tree->left) + nodes(tree->right) : 0;
 }
 
+// RapidCheck's way to write a generator that refers to itself.
+rc::Gen<Tree> rapidcheck_lazy_trees() {
+  return rc::gen::withSize([](int size) {
+    rc::Gen<Tree> leaves = rc::gen::map(rc::gen::resize(100, rc::gen::arbitrary<int>()), &leaf);
+    if (size == 0) return leaves;
+    const rc::Gen<Tree> sub = rc::gen::scale(0.5, rc::gen::lazy(&rapidcheck_lazy_trees));
+    return rc::gen::weightedOneOf<Tree>({{1, leaves}, {4, rc::gen::apply(&add, sub, sub)}});
+  });
+}
+
+// Its quickest way to the same trees: every level built ahead.
 rc::Gen<Tree> rapidcheck_trees(int depth) {
   rc::Gen<Tree> leaves = rc::gen::map(rc::gen::arbitrary<int>(), &leaf);
   if (depth == 0) return leaves;
@@ -73,6 +84,9 @@ std::vector<Workload> generation_workloads() {
   const auto rc_record = rc::gen::construct<std::tuple<int, double, std::string, List>>(
       rc_ints, rc::gen::arbitrary<double>(), rc::gen::resize(16, rc_ascii),
       rc::gen::resize(16, rc::gen::container<List>(rc::gen::resize(100, rc_ints))));
+  const auto sums = [](const lawful::Gen<Tree>& sub) { return gen::build(add, sub, sub); };
+  const Runs trees = in_lawful(gen::recursive(ints.map(leaf), sums, 56), read_tree);
+  const Runs bare_trees = in_a_loop([](Random& r) { read_tree(bare_tree(r, 5)); });
   return {
       {"one int", 20, in_lawful(ints, read_int), in_rapidcheck(100, rc_ints, read_int),
        in_a_loop([](Random& r) { read_int(static_cast<int>(r.next())); })},
@@ -108,13 +122,10 @@ std::vector<Workload> generation_workloads() {
                                      }),
                      read_all),
        in_a_loop([](Random& r) { read_all(bare_ints(r, 1 + r.below(100))); })},
-      {"recursive expression", 6,
-       in_lawful(gen::recursive(
-                     ints.map(leaf),
-                     [](const lawful::Gen<Tree>& sub) { return gen::build(add, sub, sub); }, 56),
-                 read_tree),
-       in_rapidcheck(100, rapidcheck_trees(5), read_tree),
-       in_a_loop([](Random& r) { read_tree(bare_tree(r, 5)); })},
+      {"recursive expression", 6, trees, in_rapidcheck(31, rapidcheck_lazy_trees(), read_tree),
+       bare_trees},
+      {"the same, RapidCheck's unrolled", 6, trees,
+       in_rapidcheck(100, rapidcheck_trees(5), read_tree), bare_trees},
       {"map<int, int>", 6, in_lawful(gen::map_of(ints, ints, 0, 90), read_map),
        in_rapidcheck(50,
                      rc::gen::container<std::map<int, int>>(rc::gen::resize(100, rc_ints),

@@ -27,7 +27,7 @@ function(lawful_library name)
   target_link_libraries(${target} PUBLIC ${arg_USES} PRIVATE ${arg_NEEDS})
   # A fused multiply-add would make the same seed give other reals on other processors.
   target_compile_options(${target} PRIVATE -ffp-contract=off -fno-fast-math -fno-semantic-interposition
-                         $<$<BOOL:${LAWFUL_OPTIMIZE}>:-O2>)
+                         "$<$<BOOL:${LAWFUL_OPTIMIZE}>:-O2;-ftree-vectorize>")
   lawful_warnings(${target})
   set_property(GLOBAL APPEND PROPERTY lawful_targets ${target})
   set_property(GLOBAL APPEND PROPERTY lawful_headers ${CMAKE_CURRENT_SOURCE_DIR}/include/)

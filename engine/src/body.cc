@@ -25,7 +25,9 @@ Running& in_body(const char* function) {
 }
 
 // Four bytes in a token.
-std::uint64_t key_of(std::string_view name) { return XXH3_64bits(name.data(), name.size()) >> 36U; }
+[[gnu::flatten]] std::uint64_t key_of(std::string_view name) {
+  return XXH3_64bits(name.data(), name.size()) >> 36U;
+}
 
 }  // namespace
 

@@ -75,20 +75,24 @@ void fill_ascending(IntegerPicker& picker, Values values) {
   Random random = picker.random;
   const std::uint64_t width = picker.bounds.max - picker.bounds.min;
   const std::uint64_t widest = width / values.size();
+  if (widest == 0) {
+    for (std::uint64_t at = 0; std::uint64_t & value : values)
+      value = picker.bounds.min + at++ * (width + 1) / values.size();
+    return;
+  }
   const std::uint64_t habit = random.below(4);
   const std::uint64_t stride =
       std::min(widest, habit == 0                          ? 1
                        : habit == 1                        ? 3
                        : picker.style.usual == Mode::small ? picker.style.span
                                                            : widest);
-  const std::uint64_t least = widest > 0 && habit != 1 ? 1 : 0;
+  const std::uint64_t least = habit != 1 ? 1 : 0;
   std::uint64_t at =
       std::min(picker.pick(picker.style.usual) - picker.bounds.min, width - stride * values.size());
-  if (widest == 0) at = 0;
-  const std::uint64_t choices = std::max<std::uint64_t>(stride, 1) + 1 - least;
+  const std::uint64_t choices = stride + 1 - least;
   const std::uint64_t min = picker.bounds.min;
   for (std::uint64_t& value : values) {
-    value = min + std::min(at, width);
+    value = min + at;
     at += least + random.below(choices);
   }
   picker.random = random;

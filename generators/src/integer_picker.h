@@ -178,11 +178,10 @@ struct IntegerPicker {
     return bounds.contains(wanted) ? wanted : uniform();
   }
 
-  // Three picks serve for most of the modes, and need no branch between them.
+  // Making each pick costs less than a branch between them that cannot be predicted.
   std::uint64_t any_mode() {
-    const std::uint64_t which = random.next() >> 62U;
-    const std::array picks{uniform(), small(), edge(), which == 3 ? power() : 0};
-    return picks[which];
+    const std::array picks{uniform(), small(), edge(), last};
+    return last = fit(picks[random.next() >> 62U]);
   }
 };
 

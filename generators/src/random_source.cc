@@ -61,7 +61,7 @@ void RandomSource::start(std::uint64_t run_seed, std::uint64_t index) {
   style_.usual = modes[style_.field(0, 5)];
   style_.rare = modes[style_.field(5, 5)];
   style_.rare_odds = odds[style_.field(10, 3)];
-  static constexpr std::array<std::uint16_t, 8> few{2, 2, 16, 16, 256, 256, 256, 256};
+  static constexpr std::array<std::uint16_t, 8> few{2, 2, 16, 256, 256, 256, 256, 256};
   style_.few = few[style_.field(45, 3)];
   style_.sign = signs[style_.field(13, 3)];
   style_.span =
@@ -165,7 +165,7 @@ double RandomSource::choose_real(const RealBounds& bounds) {
   return memory_.real;
 }
 
-std::size_t RandomSource::fresh_length(Lengths lengths) {
+[[gnu::always_inline]] inline std::size_t RandomSource::fresh_length(Lengths lengths) {
   const std::uint64_t most = lengths.max - lengths.min;
   if (most == 0 || (lazy_depth_ > 0 && lazy_calls_ > case_size_)) return lengths.min;
   const std::uint64_t usual = std::min<std::uint64_t>(most, room_);
@@ -193,11 +193,12 @@ std::size_t RandomSource::fresh_length(Lengths lengths) {
     return buffer < lengths.min ? lengths.min : std::min<std::uint64_t>(buffer, lengths.max);
   }
   // Most sequences of a case share its habit: short, long or anything.
-  const unsigned habit = (bits >> 5U & 3U) == 0 ? bits >> 7U & 7U : style_.length_habit();
-  const std::uint64_t least = habit == 2 ? usual / 2 : 0;
-  const std::uint64_t greatest = std::min<std::uint64_t>(usual, habit == 0   ? 2
-                                                                : habit == 1 ? 8
-                                                                             : usual);
+  static constexpr std::array<std::uint64_t, 8> longest{
+      2, 8, most_choices, most_choices, most_choices, most_choices, most_choices, most_choices};
+  const std::array<std::uint64_t, 2> habits{style_.length_habit(), bits >> 7U & 7U};
+  const std::uint64_t habit = habits[(bits >> 5U & 3U) == 0 ? 1 : 0];
+  const std::uint64_t least = static_cast<std::uint64_t>(habit == 2) * (usual / 2);
+  const std::uint64_t greatest = std::min(usual, longest[habit]);
   return lengths.min + least + scaled(bits, greatest - least + 1);
 }
 
@@ -221,8 +222,10 @@ std::size_t RandomSource::choose_length(Lengths lengths) {
 
 // An earlier sequence again: whole, or a piece of it, or with one place changed, cut or added.
 // For text, the earlier sequence may be one of the user's.
-std::span<const std::uint64_t> RandomSource::copy_earlier(const Bounds& bounds, Lengths lengths) {
-  std::vector<std::uint64_t> copy;
+[[gnu::noinline]] std::span<const std::uint64_t> RandomSource::copy_earlier(const Bounds& bounds,
+                                                                            Lengths lengths) {
+  std::vector<std::uint64_t>& copy = scratch_;
+  copy.clear();
   if (style_.rare == Mode::pool && bounds.role != Role::plain && !pool_->texts.empty()) {
     for (std::string_view text = pool_->texts[random_.below(pool_->texts.size())]; !text.empty();) {
       const Decoded next = first_unit(text, bounds);
@@ -264,8 +267,8 @@ std::span<const std::uint64_t> RandomSource::choose_integers(const Bounds& bound
   return fill_sequence(bounds, lengths, false);
 }
 
-std::span<const std::uint64_t> RandomSource::fill_sequence(const Bounds& bounds, Lengths lengths,
-                                                           bool keys) {
+[[gnu::always_inline]] inline std::span<const std::uint64_t> RandomSource::fill_sequence(
+    const Bounds& bounds, Lengths lengths, bool keys) {
   if (echoing()) [[unlikely]] {
     const std::size_t length = choose_length(lengths);
     for (std::size_t i = 0; i < length; ++i)
@@ -342,8 +345,8 @@ std::size_t RandomSource::choose_expansions(std::size_t available, bool outermos
     own = scaled(bits, (style_.length_habit() < 2 ? std::min<std::uint64_t>(most, 4) : most) + 1);
   } else {
     // A greedy case lets the first child take all, and grows deep where others grow wide.
-    own =
-        (bits & 3U) < style_.greed() + style_.greed() / 3 ? available : scaled(bits, available + 1);
+    const std::array shares{scaled(bits, available + 1), available};
+    own = shares[(bits & 3U) < style_.greed() + style_.greed() / 3 ? 1 : 0];
   }
   logged(own > 0 ? 1 : 0);
   return own;

@@ -47,9 +47,8 @@ double Source::real(const detail::RealBounds& bounds) {
   return value;
 }
 
-std::span<const std::uint64_t> Source::integers(const detail::Bounds& bounds,
-                                                detail::Lengths lengths) {
-  if (record_ == nullptr) return choose_integers(bounds, lengths);
+std::span<const std::uint64_t> Source::record_integers(const detail::Bounds& bounds,
+                                                       detail::Lengths lengths) {
   const std::span<const std::uint64_t> values = choose_integers(bounds, lengths);
   write({values.size(), lengths.min, lengths.max, lengths.min,
          static_cast<std::uint32_t>(values.size() + 1), Kind::sequence});
@@ -197,7 +196,7 @@ Source::Recursion::Recursion(Source& source, const void* generator, std::size_t 
   outermost_->expansions_ = own - (expands ? 1 : 0);
   ++source.containers_;
   constexpr unsigned room_in_a_node = 10;
-  source.room_ = std::min(source.room_, expands ? room_in_a_node : source.room_);
+  if (source.room_ > room_in_a_node && expands) source.room_ = room_in_a_node;
 }
 
 Source::Recursion::~Recursion() {

@@ -213,7 +213,9 @@ void stride_integers(Shrinker& s) {
     }
     // A value at its bound is most often there because the bound is the bug.
     const bool at_bound = offset.distance == reach(s[at], offset.below);
-    const std::uint64_t longest = at_bound ? near : std::max(near, 128 / far);
+    // And the larger the case, the more each guess costs.
+    const std::uint64_t longest =
+        at_bound ? near : std::max(near, 128 / far / (1 + s.best().size() / 256));
     // A stride also finds each period that divides it.
     for (std::uint64_t stride = std::min(longest, offset.distance); stride > 2; --stride) {
       if (at_bound && 2 * stride <= longest) return;

@@ -91,7 +91,7 @@ TEST(Golden, SeedsGiveTheSameValuesOnEveryCompiler) {
                                         add(lawful::draw("list", gen::any<List>()));
                                       });
   EXPECT_TRUE(lawful::check(law, {.cases = 500, .seed = 7}).passed());
-  EXPECT_EQ(hash, 0U);
+  EXPECT_EQ(hash, 7333056260784820492U);
 }
 
 }  // namespace

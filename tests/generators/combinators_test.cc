@@ -53,7 +53,7 @@ TEST(Size, GrowsWithTheCasesShrinksAndCanBeFixed) {
   const Gen<int> size = gen::sized([](int n) { return gen::constant(n); });
   List sizes;
   EXPECT_TRUE(
-      lawful::check(lawful::law("sizes", size, [&](int n) { sizes.push_back(n); }), {.cases = 21})
+      lawful::check(lawful::law("sizes", size, [&](int n) { sizes.push_back(n); }), {.cases = 17})
           .passed());
   EXPECT_TRUE(sizes.front() == 0 && sizes.back() == 100 && std::ranges::is_sorted(sizes));
   EXPECT_EQ(smallest(size, [](int n) { return n > 41; }), "42");

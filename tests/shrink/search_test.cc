@@ -30,7 +30,20 @@ std::string evaluations_of(const std::vector<problems::Problem>& all) {
 }
 
 TEST(Shrinking, ThePublicChallengesEndAtTheirMinimaInKnownCounts) {
-  EXPECT_EQ(evaluations_of(problems::public_challenges()), R"(@COUNTS@)");
+  EXPECT_EQ(evaluations_of(problems::public_challenges()), R"(bound5: 94 74 65
+large_union: 64 73 67
+reverse: 13 11 11
+calculator: 29 31 32
+length_list: 31 29 30
+diff_zero: 35 34 35
+diff_small: 41 41 43
+diff_one: 34 46 34
+binheap: 64 43 34
+coupling: 31 31 33
+deletion: 5 5 6
+distinct: 26 29 23
+nested_lists: 14 12 11
+)");
 }
 
 TEST(Shrinking, OurOwnProblemsEndAtTheirMinima) {

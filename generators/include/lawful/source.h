@@ -75,7 +75,9 @@ class Source {
   }
   double real(const detail::RealBounds& bounds);
   // A whole sequence of integers at once. Valid until the next choice.
-  std::span<const std::uint64_t> integers(const detail::Bounds& bounds, detail::Lengths lengths);
+  std::span<const std::uint64_t> integers(const detail::Bounds& bounds, detail::Lengths lengths) {
+    return record_ == nullptr ? choose_integers(bounds, lengths) : record_integers(bounds, lengths);
+  }
   // A choice with one option, so that a constant is no simpler than an earlier alternative.
   void constant() {
     if (record_ != nullptr) record_constant();
@@ -157,6 +159,8 @@ class Source {
  private:
   std::size_t write(shrink::Node node);
   std::uint64_t record_integer(const detail::Bounds& bounds, std::uint64_t value);
+  std::span<const std::uint64_t> record_integers(const detail::Bounds& bounds,
+                                                 detail::Lengths lengths);
   void record_constant();
   std::size_t open_group(detail::Role role);
   std::size_t open_branch(detail::Alternatives alternatives, std::size_t& at);

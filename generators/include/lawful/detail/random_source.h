@@ -94,6 +94,7 @@ class RandomSource final : public Source {
   std::size_t first_part_ = 0;
   Memory memory_;
   Span echo_;
+  std::vector<std::uint64_t> scratch_;
   std::size_t echo_start_ = 0;
   std::size_t slip_ = 0;  // The one place at which an echo differs.
   std::size_t arguments_end_ = 0;

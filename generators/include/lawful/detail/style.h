@@ -31,7 +31,7 @@ enum class Mode : std::uint8_t {
   rising,
   falling,
   pool,
-  mixed,  // Any of these, anew for each number.
+  mixed,  // Uniform, small, at an edge or repeated, anew for each number.
 };
 
 // The habits of one case. Bugs need several unusual things at once (all keys small, every

@@ -53,7 +53,7 @@ set_source_files_properties(integrations/compile_test.cc PROPERTIES
 function(sanitized_subject name sanitizers rival)
   if(NOT CMAKE_CXX_FLAGS MATCHES "sanitize=${rival}")
     test_program(${name}_subject SOURCES integrations/subjects/sanitized_subject.cc LINKS lawful::runner -fsanitize=${sanitizers})
-    target_compile_options(${name}_subject PRIVATE -fsanitize=${sanitizers})
+    target_compile_options(${name}_subject PRIVATE -fsanitize=${sanitizers} -fsanitize-recover=undefined)
     string(TOUPPER "HAS_${name}_SUBJECT" flag)
     set_property(SOURCE integrations/crash_test.cc APPEND PROPERTY COMPILE_DEFINITIONS ${flag})
   endif()

@@ -176,9 +176,9 @@ void probe_integers(Shrinker& s) {
       return;
     }
     if (s[at].role == Role::text) {
-      for (const std::uint64_t first_of_class : {'A', '0', ' ', '\0'}) {
+      for (const char first_of_class : {'A', '0', ' ', '\0'}) {
         Node node = s[at];
-        node.value = first_of_class;
+        node.value = static_cast<unsigned char>(first_of_class);
         if (simpler(offset_of(node))) return;
       }
       return;
@@ -221,7 +221,7 @@ void stride_integers(Shrinker& s) {
       if (at_bound && 2 * stride <= longest) return;
       if (descend(s, at, stride)) return;
     }
-    for (const std::uint64_t round : {256, 360, 1000, 1024, 3600, 4096, 10000, 65536}) {
+    for (const std::uint64_t round : {256U, 360U, 1000U, 1024U, 3600U, 4096U, 10000U, 65536U}) {
       if (descend(s, at, round)) return;
     }
   });

@@ -30,7 +30,8 @@ TEST_F(Compiler, SaysWhatToWriteForEachCommonMistake) {
     auto d = lawful::law("auto", [](auto) {});
     auto e = lawful::law("a number", [](int x) { return x; });
     auto f = lawful::gen::any<int>().bind([](int x) { return x; });
-    auto g = lawful::state_machine("copies", 0, [] { return 0; }, lawful::command("c").run([](int) {}).update([](int) {}));
+    auto g = lawful::state_machine("copies", 0, [] { return 0; }, lawful::command("c").run([](int) {}));
+    auto h = lawful::state_machine("loses", 0, [] { return 0; }, lawful::command("c").run([](int&) {}).update([](int) {}));
     static_assert(lawful::require_implements<Secret, Growing>());
   )");
   EXPECT_NE(ran.code, 0);

@@ -132,7 +132,7 @@ LAW(Dies, AfterManyDraws, bool /*b*/) {
   }
 }
 
-[[gnu::no_sanitize("undefined")]] void segfault() {
+__attribute__((no_sanitize("undefined"))) void segfault() {
   *static_cast<volatile int*>(nullptr) = 1;
 }  // NOLINT
 int recurse(const volatile int* depth) {

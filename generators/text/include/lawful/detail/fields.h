@@ -14,9 +14,12 @@ template <std::size_t>
 struct AnyField {
   template <class U>
   operator U() const&&;
+};
+
+struct AnyUnion {
   template <class U>
     requires std::is_union_v<U>
-  operator U() const&& = delete;
+  operator U() const&&;
 };
 
 template <class T>
@@ -48,9 +51,16 @@ constexpr bool spreads(std::index_sequence<I...> /*before*/,
   };
 }
 
+template <class T, std::size_t At, std::size_t... I>
+constexpr bool has_union_at(std::index_sequence<I...> /*fields*/) {
+  return requires { T{std::conditional_t<I == At, AnyUnion, AnyField<I>>{}...}; };
+}
+
 template <class T, std::size_t... I>
 constexpr bool takes_exactly(std::index_sequence<I...> /*fields*/) {
-  if constexpr (requires { T{AnyField<I>{}..., {}}; }) {
+  if constexpr (requires {
+                  T{AnyField<I>{}..., {}};
+                } || (has_union_at<T, I>(std::index_sequence<I...>{}) || ...)) {
     return false;
   } else if constexpr (std::is_default_constructible_v<T>) {
     return !(spreads<T>(std::make_index_sequence<I>{},

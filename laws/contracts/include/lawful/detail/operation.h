@@ -5,14 +5,14 @@
 // Declares `Op`, which stands for members named `member`.
 #define LAWFUL_OPERATION(Op, member)                                                               \
   struct Op {                                                                                      \
-    static constexpr const char* lawful_name = #member;                                            \
+    [[maybe_unused]] static constexpr const char* lawful_name = #member;                           \
     struct Decoy {                                                                                 \
       int member;                                                                                  \
     };                                                                                             \
     template <class LawfulT>                                                                       \
-    static constexpr bool is_unambiguous = requires { &LawfulT::member; };                         \
+    [[maybe_unused]] static constexpr bool is_unambiguous = requires { &LawfulT::member; };        \
     template <class LawfulT>                                                                       \
-    static constexpr bool has_type = requires { typename LawfulT::member; };                       \
+    [[maybe_unused]] static constexpr bool has_type = requires { typename LawfulT::member; };      \
     template <class LawfulT>                                                                       \
     static auto constant() -> decltype((LawfulT::member));                                         \
     template <class LawfulT, class... Args>                                                        \

@@ -1,4 +1,5 @@
 // Other shapes of law. The target for each is 10 times RapidCheck.
+#include <algorithm>
 #include <set>
 
 #include "timing.h"
@@ -107,10 +108,12 @@ std::vector<Workload> wide_workloads() {
       bodies(
           "three draws",
           [=] {
-            return see(1,
-                       lawful::draw("a", ints) ^ lawful::draw("b", ints) ^ lawful::draw("c", ints));
+            return see(1, std::max({lawful::draw("a", ints), lawful::draw("b", ints),
+                                    lawful::draw("c", ints)}));
           },
-          [=] { return see(1, *rc_ints ^ *rc_ints ^ *rc_ints); }),
+          [=] {
+            return see(1, std::max({*rc_ints, *rc_ints, *rc_ints}));
+          }),
       bodies(
           "two labels",
           [=](int x) { return lawful::label("even", even(x)), lawful::label("any"), see(1, x); },

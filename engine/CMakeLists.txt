@@ -1,7 +1,7 @@
 lawful_library(engine
   SOURCES body.cc cache.cc cases.cc commands.cc coverage.cc descriptor.cc evaluator.cc guard.cc
-          investigation.cc isolation.cc json.cc law.cc mailbox.cc report.cc run.cc running.cc saved.cc
-          session.cc settings.cc token.cc
+          investigation.cc isolation.cc json.cc law.cc mailbox.cc report.cc result.cc run.cc running.cc
+          saved.cc session.cc settings.cc token.cc
   USES generators
   NEEDS absl::flat_hash_map absl::str_format absl::strings absl::time Threads::Threads
         $<BUILD_INTERFACE:lawful_json> $<BUILD_INTERFACE:lawful_xxhash>)

@@ -1,8 +1,8 @@
 add_subdirectory(text)
 if(LAWFUL_ENGINE)
   lawful_library(generators
-    SOURCES byte_source.cc containers.cc generator.cc integer_picker.cc numbers.cc random_source.cc
-            real_picker.cc record_source.cc selection.cc source.cc structure.cc text.cc tree.cc
+    SOURCES byte_source.cc containers.cc generator.cc integer_picker.cc numbers.cc random_relations.cc
+            random_source.cc real_picker.cc record_source.cc selection.cc source.cc structure.cc text.cc tree.cc
     USES shrink text
     NEEDS absl::flat_hash_set $<BUILD_INTERFACE:lawful_xxhash>)
 endif()

@@ -280,31 +280,4 @@ Grade grade_of(const Result& result) {
 
 std::string report(const Result& result) { return detail::report(result, detail::Calls()); }
 
-const char* to_string(Status status) {
-  constexpr std::array names{"passed", "falsified", "error", "exhausted", "insufficient_coverage",
-                             "flaky",  "skipped"};
-  return names.at(static_cast<std::size_t>(status));
-}
-
-const char* to_string(ShrinkReason reason) {
-  constexpr std::array names{"not_needed", "complete", "budget", "time_limit", "error"};
-  return names.at(static_cast<std::size_t>(reason));
-}
-
-std::string Case::text() const {
-  std::string text;
-  for (const Value& value : values) {
-    // A value with no name is a statement, such as a state machine's step.
-    const bool statement = value.name.empty();
-    absl::StrAppend(&text,
-                    text.empty()          ? ""
-                    : !statement          ? ", "
-                    : text.ends_with(';') ? " "
-                                          : "; ",
-                    value.name, statement ? "" : " = ",
-                    statement ? value.text.substr(0, value.text.rfind("  // ")) : value.text);
-  }
-  return text;
-}
-
 }  // namespace lawful

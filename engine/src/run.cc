@@ -143,6 +143,8 @@ class Run {
                          outcome.fault, result_);
     }
     if (plan_.only) adopt(context_, outcome, used, result_);
+    if (plan_.only && outcome.verdict == Verdict::discarded)
+      skip("The input is discarded by " + describe(outcome.rejection) + ".");
     if (outcome.verdict == Verdict::skipped && given.origin != Origin::saved) {
       skipped_given_ = outcome.fault.message;
       if (plan_.only) skip(outcome.fault.message);

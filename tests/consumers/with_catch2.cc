@@ -7,7 +7,7 @@
 #include <lawful/catch2.h>
 
 TEST_CASE("passes") {
-  CHECK_LAW(lawful::law("bounded", [](unsigned char n) { return n < 256; }), {.cases = 50});
+  CHECK_LAW(lawful::law("bounded", [](unsigned char n) { return n / 2 <= n; }), {.cases = 50});
 }
 TEST_CASE("fails, [sadly]") {
   CHECK_LAW(lawful::law("small", [](int n) { LAWFUL_ASSERT(n < 10); }));

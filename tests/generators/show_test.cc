@@ -19,14 +19,11 @@ struct Streams {
   }
 };
 struct Prints : Streams {
-  friend void PrintTo(Prints /*value*/, std::ostream* out) {
-    *out << "printed";
-  }  // NOLINT(readability-identifier-naming)
+  friend void PrintTo(Prints /*value*/, std::ostream* out) { *out << "printed"; }
 };
 struct Stringifies {
   template <class Sink>
-  friend void AbslStringify(Sink& sink,
-                            Stringifies /*value*/) {  // NOLINT(readability-identifier-naming)
+  friend void AbslStringify(Sink& sink, Stringifies /*value*/) {
     sink.Append("id");
     absl::Format(&sink, "%d", 7);
   }

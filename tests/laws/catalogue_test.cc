@@ -81,8 +81,8 @@ class Box {
       : cell_(std::make_shared<int>(other.get() ^ bit("a move keeps the value"))) {
     other.dead_ = bit("a moved-from value can be assigned") != 0;
   }
-  Box& operator=(
-      const Box& other) {  // NOLINT(bugprone-unhandled-self-assignment): that is one of the faults.
+  // NOLINTNEXTLINE(bugprone-unhandled-self-assignment): that is one of the faults.
+  Box& operator=(const Box& other) {
     if (bit("self-assignment changes nothing") != 0) *cell_ = 0;
     *cell_ = other.get() ^ bit("assignment makes equal");
     return *this;

@@ -3,6 +3,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <iosfwd>
 #include <optional>
 #include <string>
 #include <vector>
@@ -24,6 +25,8 @@ enum class Status : std::uint8_t {
 
 const char* to_string(Status status);
 const char* to_string(ShrinkReason reason);
+std::ostream& operator<<(std::ostream& out, Status status);
+std::ostream& operator<<(std::ostream& out, ShrinkReason reason);
 
 struct Case {
   struct Value {

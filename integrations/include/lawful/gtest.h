@@ -113,8 +113,8 @@ auto with_fresh_fixture(void (Test::*body)(Params...)) {
 #define LAW_F(fixture, name, ...) LAW_F_WITH(fixture, name, (), __VA_ARGS__)
 
 // Goes after its LAW or LAW_F. The case then runs first, under any seed.
-#define LAW_PIN(suite, name, token)                                        \
-  LAWFUL_DETAIL_AT_START = sizeof(LAWFUL_DETAIL_CLASS(suite, name)) > 0 && \
+#define LAW_PIN(suite, name, token)                                               \
+  LAWFUL_DETAIL_AT_START = ::std::is_class_v<LAWFUL_DETAIL_CLASS(suite, name)> && \
                            ::lawful::detail::register_pin(#suite, #name, token)
 
 // EXPECT_LAW(law) or EXPECT_LAW(law, options), inside any test.

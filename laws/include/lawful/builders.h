@@ -35,8 +35,8 @@ void expect_equal(const char* left_name, const L& left, const char* right_name, 
 // A name that remembers where it was written, for a function that ends in a pack.
 struct NameAt {
   template <std::convertible_to<std::string_view> Name>
-  NameAt(const Name& name, std::source_location place = std::source_location::current())
-      : text(name), place(place) {}
+  NameAt(const Name& name, std::source_location where = std::source_location::current())
+      : text(name), place(where) {}
   std::string_view text;
   std::source_location place;
 };

@@ -25,7 +25,7 @@ struct Ref {
 
   friend bool operator==(const Ref& a, const Ref& b) { return a.step == b.step; }
   friend auto operator<=>(const Ref& a, const Ref& b) { return a.step <=> b.step; }
-  friend void PrintTo(const Ref& ref, std::ostream* out) {  // NOLINT(readability-identifier-naming)
+  friend void PrintTo(const Ref& ref, std::ostream* out) {
     detail::write_text(out, "r" + std::to_string(ref.step));
   }
 };

@@ -134,7 +134,7 @@ LAW(Dies, AfterManyDraws, bool /*b*/) {
 
 __attribute__((no_sanitize("undefined"))) void segfault() {
   *static_cast<volatile int*>(nullptr) = 1;
-}  // NOLINT
+}
 int recurse(const volatile int* depth) {
   const volatile int next = *depth + 1;
   return next < 0 ? 0 : recurse(&next) + next;

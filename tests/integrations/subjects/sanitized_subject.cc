@@ -16,7 +16,7 @@ void overflows(int x) {
 }
 
 [[gnu::noinline]] void leak() {
-  for (int i = 0; i < 100; ++i) *static_cast<volatile int*>(new int) = i;  // NOLINT
+  for (int i = 0; i < 100; ++i) *static_cast<volatile int*>(new int) = i;
 }
 
 void races(int x) {

@@ -64,7 +64,10 @@ class RandomSource final : public Source {
   std::uint64_t logged(std::uint64_t value) { return *extend_log(1) = value; }
   bool echoing() const { return echo_.begin < echo_.end; }
   std::uint64_t echo() { return log_[echo_.begin++]; }
-  std::span<const std::uint64_t> history(std::size_t end) const;
+  std::span<const std::uint64_t> history(std::size_t end) const {
+    return end > draw_begin_ ? log().subspan(draw_begin_, end - draw_begin_)
+                             : log().first(arguments_end_);
+  }
   std::span<const std::uint64_t> copy_earlier(const Bounds& bounds, Lengths lengths);
 
   const Pool* pool_;

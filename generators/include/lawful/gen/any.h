@@ -149,9 +149,9 @@ Gen<T> any_own_or_lazy() {
   static thread_local bool building = false;
   if (building) {
     return make_gen<T>([](Source& source) -> T {
-      static const Gen<T> whole = gen::any<T>();
+      static const Gen<T> built = gen::any<T>();
       const Source::Level level(source, true);
-      return whole.generate(source);
+      return built.generate(source);
     });
   }
   struct Building {

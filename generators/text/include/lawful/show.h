@@ -22,7 +22,7 @@ struct Converted {
   template <class T>
   Converted(const T&);
 };
-void PrintTo(Converted, std::ostream*) = delete;  // NOLINT(readability-identifier-naming)
+void PrintTo(Converted, std::ostream*) = delete;
 void operator<<(std::ostream&, Converted) = delete;
 
 template <class T>

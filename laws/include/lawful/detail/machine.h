@@ -47,7 +47,7 @@ using CommandList = std::vector<std::shared_ptr<const AnyCommand>>;
 // Keeps the text of a sequential run.
 class Stepper {
  public:
-  Stepper(Drawing& drawing, const Showable* model) : drawing(drawing), model_(model) {}
+  Stepper(Drawing& steps, const Showable* model) : drawing(steps), model_(model) {}
 
   void begin(const std::string& call);
   void returned(Showable result);

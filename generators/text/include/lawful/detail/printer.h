@@ -55,19 +55,16 @@ class Printer {
 
   // The sink that AbslStringify writes to.
   template <class View>
-  void Append(const View& view) {  // NOLINT(readability-identifier-naming)
+  void Append(const View& view) {
     if constexpr (requires { view.size(); }) {
       out_.append(view.data(), view.size());
     } else {
       out_.append(view);
     }
   }
-  void Append(std::size_t count, char c) {
-    out_.append(count, c);
-  }  // NOLINT(readability-identifier-naming)
+  void Append(std::size_t count, char c) { out_.append(count, c); }
   template <class View>
-  friend void AbslFormatFlush(Printer* printer,
-                              View view) {  // NOLINT(readability-identifier-naming)
+  friend void AbslFormatFlush(Printer* printer, View view) {
     printer->Append(view);
   }
 

@@ -118,9 +118,9 @@ class CommandOf<Model, System, Parallel, Command<std::tuple<Gs...>, When, Run, C
       "A command's run must take the system by reference, or it acts on a copy.");
   static_assert(!first_parameter_is<Update, Model, const Model&>(),
                 "A command's update must take the model as Model&, and change it in place.");
-  using Result = ResultOf<Run, System&, Argument<Gs>&...>;
+  using Returned = ResultOf<Run, System&, Argument<Gs>&...>;
 
-  static constexpr bool has_result = !OneOf<Result, void, Happened>;
+  static constexpr bool has_result = !OneOf<Returned, void, Happened>;
   static constexpr bool asks_early = Function<When, const Model&>;
   static constexpr bool updates_blind =
       std::is_same_v<Update, Absent> || Function<Update, Model&, const Argument<Gs>&...>;
@@ -209,7 +209,7 @@ class CommandOf<Model, System, Parallel, Command<std::tuple<Gs...>, When, Run, C
    private:
     const CommandOf& command_;
     Arguments arguments_;
-    std::optional<std::conditional_t<has_result, Result, bool>> result_;
+    std::optional<std::conditional_t<has_result, Returned, bool>> result_;
   };
 
   Arguments generate([[maybe_unused]] Drawing& drawing, [[maybe_unused]] const Model& model) const {
@@ -249,22 +249,22 @@ class CommandOf<Model, System, Parallel, Command<std::tuple<Gs...>, When, Run, C
     if (!admits(model, args...)) return false;
     if (stepper.drawing.shows()) stepper.begin(call_text(name, {args...}));
     if constexpr (has_result) {
-      Result result = parts_.action(system, args...);
+      Returned result = parts_.action(system, args...);
       if (stepper.drawing.shows()) stepper.returned(result);
       if (!case_is_clean()) return true;
       if (!holds(model, args..., result)) Stepper::fail_postcondition(name);
       if constexpr (!updates_blind) {
-        if constexpr (Function<Update, Model&, Args&..., Result>) {
+        if constexpr (Function<Update, Model&, Args&..., Returned>) {
           parts_.transition(model, args..., std::move(result));
         } else {
-          parts_.transition(model, args..., Ref<Result>{std::move(result), stepper.number});
+          parts_.transition(model, args..., Ref<Returned>{std::move(result), stepper.number});
         }
       }
     } else {
       static_assert(updates_blind,
                     "A command's update takes the model, the arguments, and then the result if "
                     "there is one.");
-      if constexpr (std::is_void_v<Result>) {
+      if constexpr (std::is_void_v<Returned>) {
         parts_.action(system, args...);
       } else if (!parts_.action(system, args...).value) {
         stepper.withdraw();

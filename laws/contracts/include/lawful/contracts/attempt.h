@@ -64,9 +64,9 @@ class [[nodiscard]] Attempt {
 template <class F, class... Args>
   requires requires(F&& f, Args&&... args) { f(static_cast<Args&&>(args)...); }
 auto attempt(F&& function, Args&&... args) {
-  using Result = decltype(function(static_cast<Args&&>(args)...));
-  return Attempt<std::remove_cvref_t<Result>>(
-      [&]() -> Result { return function(static_cast<Args&&>(args)...); });
+  using Returned = decltype(function(static_cast<Args&&>(args)...));
+  return Attempt<std::remove_cvref_t<Returned>>(
+      [&]() -> Returned { return function(static_cast<Args&&>(args)...); });
 }
 
 }  // namespace lawful

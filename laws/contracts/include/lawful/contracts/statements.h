@@ -135,19 +135,19 @@ auto old(const T& value) {
 // Returns `body()`, after passing the result, if there is one, to `postconditions`.
 template <std::invocable Body, class Postconditions, unsigned Kinds = LAWFUL_DETAIL_KINDS>
 decltype(auto) ensure(Body&& body, [[maybe_unused]] const Postconditions& postconditions) {
-  using Result = decltype(body());
+  using Returned = decltype(body());
   if constexpr ((Kinds & detail::bit_of(ContractKind::postcondition)) == 0) {
     return body();
   } else {
     const bool checks = detail::is_on(ContractKind::postcondition);
-    if constexpr (std::is_void_v<Result>) {
+    if constexpr (std::is_void_v<Returned>) {
       body();
       if (checks) postconditions();
     } else {
-      Result result = body();
-      if (checks) postconditions(static_cast<const std::remove_reference_t<Result>&>(result));
-      if constexpr (std::is_reference_v<Result>) {
-        return static_cast<Result>(result);
+      Returned result = body();
+      if (checks) postconditions(static_cast<const std::remove_reference_t<Returned>&>(result));
+      if constexpr (std::is_reference_v<Returned>) {
+        return static_cast<Returned>(result);
       } else {
         return result;
       }

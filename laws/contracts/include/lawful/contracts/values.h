@@ -78,8 +78,8 @@ struct Post : NoTerm {
     }
   }
 
-  template <class Old, class Result, class... Args>
-  void ensure(const Old& before, const Result& result, const Args&... args) const {
+  template <class Old, class Returned, class... Args>
+  void ensure(const Old& before, const Returned& result, const Args&... args) const {
     if constexpr (std::is_same_v<Old, Nothing>) {
       with_result(condition, result, args...);
     } else {
@@ -95,12 +95,12 @@ struct Post : NoTerm {
   F condition;
 
  private:
-  template <class Condition, class Result, class... Args>
-  void with_result(const Condition& holds, const Result& result, const Args&... args) const {
-    if constexpr (std::is_same_v<Result, Nothing>) {
+  template <class Condition, class Returned, class... Args>
+  void with_result(const Condition& holds, const Returned& result, const Args&... args) const {
+    if constexpr (std::is_same_v<Returned, Nothing>) {
       check_clause(*site, "arguments", holds, args...);
     } else if constexpr (sizeof...(Args) > 0 &&
-                         std::is_invocable_v<const Condition&, const Result&, const Args&...>) {
+                         std::is_invocable_v<const Condition&, const Returned&, const Args&...>) {
       check_clause(*site, "result and arguments", holds, result, args...);
     } else {
       check_clause(*site, "result", holds, result);
@@ -149,19 +149,19 @@ decltype(auto) call_checked([[maybe_unused]] const Term& term, F& function, Args
   if constexpr ((Kinds & bit_of(ContractKind::precondition)) != 0) {
     if (is_on(ContractKind::precondition)) term.require(args...);
   }
-  using Result = decltype(lend_or_give(function, static_cast<Args&&>(args)...));
+  using Returned = decltype(lend_or_give(function, static_cast<Args&&>(args)...));
   if constexpr ((Kinds & bit_of(ContractKind::postcondition)) != 0) {
     if (is_on(ContractKind::postcondition)) {
       const auto before = (Suspension(), term.remember(args...));
-      const auto checked = [&]() -> Result {
-        if constexpr (std::is_void_v<Result>) {
+      const auto checked = [&]() -> Returned {
+        if constexpr (std::is_void_v<Returned>) {
           lend_or_give(function, static_cast<Args&&>(args)...);
           term.ensure(before, Nothing{}, args...);
         } else {
-          Result result = lend_or_give(function, static_cast<Args&&>(args)...);
+          Returned result = lend_or_give(function, static_cast<Args&&>(args)...);
           term.ensure(before, result, args...);
-          return static_cast<std::conditional_t<std::is_reference_v<Result>, Result,
-                                                std::add_rvalue_reference_t<Result>>>(result);
+          return static_cast<std::conditional_t<std::is_reference_v<Returned>, Returned,
+                                                std::add_rvalue_reference_t<Returned>>>(result);
         }
       };
       return checked();

@@ -9,6 +9,11 @@
 
 #include "lawful/lawful.h"  // IWYU pragma: export
 
+// Version 2 is all in one header.
+#if defined(TEST_CASE) && !defined(TWOBLUECUBES_SINGLE_INCLUDE_CATCH_HPP_INCLUDED)
+#include <catch2/interfaces/catch_interfaces_capture.hpp>
+#endif
+
 namespace lawful::detail {
 
 struct CatchVerdict {

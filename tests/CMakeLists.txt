@@ -41,9 +41,11 @@ tests(laws_test
   LINKS absl::btree absl::flat_hash_map absl::inlined_vector lawful_json)
 
 tests(integrations_test
-  SOURCES integrations/compile_test.cc integrations/crash_test.cc integrations/gtest_test.cc integrations/runner_test.cc
-  LINKS lawful_json)
-test_program(gtest_subject SOURCES integrations/subjects/gtest_subject.cc LINKS lawful::gtest GTest::gmock GTest::gtest_main)
+  SOURCES integrations/compile_test.cc integrations/crash_test.cc integrations/fuzz_test.cc
+          integrations/gtest_test.cc integrations/runner_test.cc
+  LINKS lawful::fuzz lawful_json)
+test_program(gtest_subject SOURCES integrations/subjects/gtest_subject.cc
+  LINKS lawful::gtest lawful::runner GTest::gmock GTest::gtest_main)
 test_program(runner_subject SOURCES integrations/subjects/runner_subject.cc LINKS lawful::runner)
 set(includes "-I$<JOIN:$<TARGET_PROPERTY:lawful_runner,INTERFACE_INCLUDE_DIRECTORIES>, -I>")
 set_source_files_properties(integrations/compile_test.cc PROPERTIES

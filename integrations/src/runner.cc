@@ -47,20 +47,23 @@ Verdict run_one(const Law& law, const Flags& flags, Host host) {
 }
 
 // A failure on a thread that some law started has gone to each law that was running. Alone, they
-// show whose it was. If none fails alone, they all stay failed.
+// show whose it was. A law is cleared only if another fails alone at that very place.
 void settle_doubts(std::span<const Law> laws, std::span<Verdict> verdicts, const Flags& flags,
                    const Host& host) {
   std::vector<Verdict> alone(verdicts.begin(), verdicts.end());
-  bool explained = false;
   for (std::size_t i = 0; i < laws.size(); ++i) {
-    if (verdicts[i].grade == Grade::passed) continue;
     // With its seed given, it leaves out the cases that were saved in doubt.
-    alone[i] = run_one(laws[i].with({.seed = verdicts[i].result.seed}), flags, host);
-    const bool recurs = alone[i].grade != Grade::passed;
-    if (!recurs && verdicts[i].result.status != Status::flaky) alone[i] = verdicts[i];
-    explained = explained || recurs;
+    if (verdicts[i].grade != Grade::passed)
+      alone[i] = run_one(laws[i].with({.seed = verdicts[i].result.seed}), flags, host);
   }
-  if (explained) std::ranges::move(alone, verdicts.begin());
+  for (std::size_t i = 0; i < laws.size(); ++i) {
+    const Fault& fault = verdicts[i].result.fault;
+    const bool explained = std::ranges::any_of(alone, [&](const Verdict& other) {
+      return !fault.file.empty() && other.result.fault.file == fault.file &&
+             other.result.fault.line == fault.line;
+    });
+    if (explained || alone[i].grade == Grade::failed) verdicts[i] = alone[i];
+  }
 }
 
 // Runs `jobs` laws at a time, and shows their verdicts in order.

@@ -1,3 +1,5 @@
+#include <lawful/detail/run.h>
+
 #include <atomic>
 #include <numeric>
 #include <span>
@@ -129,6 +131,30 @@ TEST(Failure, OnAnotherThreadShrinks) {
   const Result result = check(
       law("thread", digit, [](int x) { std::jthread([x] { LAWFUL_ASSERT(x < 5); }); }), seeded);
   EXPECT_EQ(result.final_case.text(), "arg1 = 5");
+}
+
+TEST(Failure, IsKeptApartFromOneThatDiffersOnlyInItsLine) {
+  const Result result = check(law("lines",
+                                  [](int x) {
+                                    if (x > 1000) LAWFUL_ASSERT(x < 0);
+                                    if (x == 16) LAWFUL_ASSERT(x < 0);
+                                  }),
+                              seeded);
+  EXPECT_EQ(result.final_case.text(), "arg1 = 1001");
+  EXPECT_EQ(result.others.at(0).text, "arg1 = 16");
+}
+
+TEST(Failure, ThatComesAfterTheLastCaseIsNotLost) {
+  struct FailsLate : lawful::detail::Observer {
+    bool wants_every_case() const override { return true; }
+    void ran(const lawful::detail::Outcome& /*outcome*/, Result::Origin /*origin*/) override {
+      std::jthread([this] { LAWFUL_ASSERT(wants_every_case() == false); });
+    }
+  } observer;
+  EXPECT_EQ(
+      lawful::detail::run(law("late", [](int) {}), {.options = {.cases = 1}, .observer = &observer})
+          .status,
+      Status::flaky);
 }
 
 TEST(Flaky, FailureShowsTheFirstFailureAndItsInput) {

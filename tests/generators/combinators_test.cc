@@ -71,6 +71,13 @@ TEST(Recursive, KeepsWithinItsBudgetAndUsesIt) {
   EXPECT_EQ(smallest(nodes, [](int count) { return count >= 12; }), "12");
 }
 
+TEST(NoShrink, KeepsATreeWhole) {
+  const Gen<int> nodes = gen::recursive(
+      gen::constant(0), [](const Gen<int>& sub) { return gen::build(sum3, sub, sub, sub); });
+  for (std::uint64_t seed = 0; seed < 10; ++seed)
+    EXPECT_TRUE(nodes.no_shrink().tree(seed).children().empty());
+}
+
 TEST(Recursive, ExpandsInTheLeafOfAnother) {
   const Gen<int> depths = gen::recursive(gen::constant(0), [](const Gen<int>& sub) {
     return sub.map([](int depth) { return depth + 1; });

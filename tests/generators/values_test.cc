@@ -1,3 +1,4 @@
+#include <lawful/detail/byte_source.h>
 #include <lawful/detail/utf8.h>
 #include <algorithm>
 #include <climits>
@@ -63,6 +64,32 @@ TEST(Reals, IncludeTheSpecialValuesOnlyForAny) {
   EXPECT_FALSE(reaches(gen::real<double>(0, 1), [](double x) { return std::signbit(x); }));
   EXPECT_TRUE(reaches(gen::real<double>(0.1, 0.7), [](double x) { return x == 0.7; }));
   EXPECT_EQ(simplest(gen::real<double>(-1, 9, 2.5)), "2.5");
+}
+
+TEST(Reals, ShrinkToInfinityBeforeNanAndKeepToDependentBounds) {
+  const auto below = [](int bound) {
+    return gen::pair(gen::constant(bound), gen::real<double>(0, bound));
+  };
+  for (std::uint64_t seed = 0; seed < 10; ++seed) {
+    EXPECT_EQ(smallest(
+                  gen::any<double>(), [](double x) { return !std::isfinite(x); }, seed),
+              "std::numeric_limits<double>::infinity()");
+    EXPECT_EQ(
+        smallest(
+            gen::integer<int>(1, 99).bind(below), [](auto c) { return c.second >= 50; }, seed),
+        "{50, 50.0}");
+  }
+}
+
+LAW_WITH(Bytes, OfAFuzzerAlwaysGiveValidValues, (gen::bytes(), seeded), const std::string& bytes) {
+  const auto values = gen::tuple(gen::integer<int>(-300, 70000), gen::integer<std::uint8_t>(3, 9),
+                                 gen::real<float>(1, 2), gen::utf8(2, 5),
+                                 gen::choice(gen::constant(1), gen::constant(2), gen::constant(3)));
+  lawful::detail::ByteSource source(bytes, nullptr);
+  const auto [wide, narrow, real, text, chosen] = values.generate(source);
+  EXPECT_TRUE(wide >= -300 && wide <= 70000 && narrow >= 3 && narrow <= 9 && real >= 1 &&
+              real <= 2 && chosen >= 1 && chosen <= 3);
+  EXPECT_TRUE(text.size() >= 2 && text.size() <= 20);
 }
 
 TEST(Misuse, OfAGeneratorIsRefusedWhenItIsBuilt) {

@@ -38,6 +38,8 @@ TEST_F(GoogleTest, KeepsItsOwnHabitsInABody) {
   EXPECT_THAT(gtest("Plain.StopsAtAFatalFailure").output, HasSubstr("falsified at case 1"));
   EXPECT_EQ(gtest("Plain.HasADeathTest").code, 0);
   EXPECT_THAT(gtest("Plain.Expects --gtest_throw_on_failure").output, HasSubstr("xs = {0, 0, 0}"));
+  EXPECT_THAT(gtest("Plain.Expects --gtest_break_on_failure").output,
+              AllOf(HasSubstr("xs = {0, 0, 0}"), Not(HasSubstr("stopped by"))));
   EXPECT_EQ(gtest("Plain.Passes --gtest_repeat=3").count("passed 1000 cases"), 3U);
 }
 
@@ -158,6 +160,12 @@ TEST_F(Cache, TriesTheSmallestCaseFirstUntilItPasses) {
   EXPECT_EQ(saved_files().size(), 1U);
   EXPECT_EQ(gtest("Plain.Expects", "MENDED=1").code, 0);
   EXPECT_EQ(saved_files().size(), 0U);
+}
+
+TEST_F(Cache, KeepsAFlakyCaseThoughItPasses) {
+  EXPECT_THAT(gtest("Plain.FailsOnce").output, HasSubstr("is flaky"));
+  EXPECT_EQ(gtest("Plain.FailsOnce", "MENDED=1").code, 0);
+  EXPECT_EQ(saved_files().size(), 1U);
 }
 
 TEST_F(Cache, KeepsLawsOfOneNameInOneTestApart) {

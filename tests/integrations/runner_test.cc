@@ -84,6 +84,15 @@ TEST_F(Runner, GivesTheSameResultsWithJobs) {
   EXPECT_EQ(results("--jobs=3 --threads=2"), serial);
 }
 
+TEST_F(Runner, BlamesOnlyTheLawWhoseThreadFailed) {
+  EXPECT_THAT(runner("--filter=threads --jobs=2", "SUITE=threads").output,
+              testing::EndsWith("\n\nFAILED threads.spawns\n1 passed, 1 failed\n"));
+}
+
+TEST_F(Runner, DoesNotPassALawWhoseGoogleTestAssertionFailed) {
+  EXPECT_THAT(gtest("Hidden.InTheRunner").output, HasSubstr("code 2"));
+}
+
 TEST_F(Runner, FollowsTheShardingProtocol) {
   EXPECT_THAT(runner("", "GTEST_TOTAL_SHARDS=2 GTEST_SHARD_INDEX=0").output,
               HasSubstr("2 passed, 1 failed"));

@@ -107,6 +107,11 @@ TEST(Probe, WorksOnAContractValue) {
 int bare(int n) { return n; }
 
 TEST(ContractLaw, NeverPassesWithoutItsContracts) {
+  constexpr unsigned only_preconditions = 1;
+  const auto partial = lawful::contract<only_preconditions>("partial")
+                           .pre("positive", [](int n) { return n > 0; })
+                           .post("never", [](int) { return false; });
+  EXPECT_EQ(check(lawful::probe(partial(bare)), seeded).status, Status::error);
   EXPECT_EQ(check(lawful::probe<&bare>(), seeded).status, Status::insufficient_coverage);
   lawful::enable_contracts(ContractKind::postcondition, false);
   EXPECT_THAT(lawful::report(check(lawful::probe<&successor>(), seeded)),

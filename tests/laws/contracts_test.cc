@@ -99,6 +99,11 @@ class Range {
     low_ = low;
   }
 
+  void push(Range& other) const {
+    LAWFUL_KEEPS_INVARIANTS();
+    other.set_low(high_ + 1);
+  }
+
  private:
   void invariants() const { LAWFUL_INVARIANT("ordered", low_ <= high_); }
   void transitions(const Range& old) const { LAWFUL_TRANSITION("only rises", low_ >= old.low_); }
@@ -112,6 +117,8 @@ TEST(Invariants, AreCheckedAroundTheOutermostCall) {
   EXPECT_NO_THROW(range.shift(5));
   EXPECT_EQ(VIOLATION_OF(range.shift(-1)).kind(), ContractKind::transition);
   EXPECT_EQ(VIOLATION_OF(Range().set_low(1)).label(), "ordered");
+  Range other;
+  EXPECT_EQ(VIOLATION_OF(Range().push(other)).label(), "ordered");
   EXPECT_THROW(range.shift(13), std::range_error);
   EXPECT_EQ(VIOLATION_OF(range.set_low(0)).label(), "ordered");
 }

@@ -42,6 +42,19 @@ TEST(Machine, ShrinksToAShortValidProgramWithTheModelBeforeTheFailure) {
   }
 }
 
+TEST(Machine, StopsAtTheFirstFailingStep) {
+  const auto fail =
+      command("fail").run([](int& failures) { return ++failures; }).check([](int, int) {
+        return false;
+      });
+  const auto once = lawful::teardown([](int failures) { EXPECT_LE(failures, 1); });
+  EXPECT_EQ(check(lawful::state_machine(
+                      "stops", 0, [] { return 0; }, fail, once),
+                  {.first_case = 50})
+                .status,
+            Status::falsified);
+}
+
 TEST(Machine, ReportsCommandsThatNeverRan) {
   const auto idle = command("idle").when([](const Queue&) { return false; }).run([](Queue&) {});
   const Result result = check(lawful::state_machine(
@@ -144,6 +157,21 @@ lawful::Law counter_law(bool locked) {
                        .check([](int model, int result) { return result == model; });
   return lawful::parallel_state_machine(
       "counter", 0, [] { return Counter(); }, increment, get);
+}
+
+TEST(ParallelMachine, RunsOnlyStepsThatAreValidInEveryInterleaving) {
+  const auto give =
+      command("give").run([](Counter& counter) { ++counter.value; }).update([](int& model) {
+        ++model;
+      });
+  const auto take = command("take")
+                        .when([](int model) { return model > 0; })
+                        .run([](Counter& counter) { LAWFUL_ASSERT(--counter.value >= 0); })
+                        .update([](int& model) { --model; });
+  EXPECT_TRUE(check(lawful::parallel_state_machine(
+                        "tokens", 0, [] { return Counter(); }, give, take),
+                    {.cases = 200, .seed = 1})
+                  .passed());
 }
 
 TEST(ParallelMachine, FindsALostUpdateAndPassesTheLockedCounter) {

@@ -2,6 +2,7 @@
 #undef NDEBUG
 #include <gmock/gmock.h>
 #include <lawful/gtest.h>
+#include <lawful/runner.h>
 #include <sys/mman.h>
 #include <unistd.h>
 
@@ -119,6 +120,17 @@ TEST(Hidden, ByIsolation) {
   EXPECT_TRUE(
       lawful::check(lawful::law("hidden", [](int x) { EXPECT_EQ(x, 0); }), {.isolate = true})
           .passed());
+}
+
+TEST(Hidden, InTheRunner) {
+  const char* const program = "runner";
+  std::printf("code %d\n",
+              lawful::run(1, &program, {lawful::law("hidden", [](bool b) { EXPECT_FALSE(b); })}));
+}
+
+LAW(Plain, FailsOnce, int /*x*/) {
+  static int calls = 0;
+  EXPECT_TRUE(is_mended() || ++calls != 20);
 }
 
 LAW(Dies, OnTheSecondSavedCase, int x) {

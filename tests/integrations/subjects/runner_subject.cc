@@ -2,6 +2,7 @@
 #include <lawful/runner.h>
 
 #include <cstdlib>
+#include <thread>
 
 namespace {
 
@@ -17,6 +18,11 @@ lawful::Suite chosen_laws() {
   const std::string_view choice = std::getenv("SUITE") == nullptr ? "" : std::getenv("SUITE");
   if (choice == "twice") return halving_laws(0).named("down");
   if (choice == "misuse") return lawful::law("empty", lawful::gen::integer<int>(1, 0), [](int) {});
+  if (choice == "threads") {
+    const auto spawns = [](int x) { std::jthread([x] { LAWFUL_ASSERT(x < 10); }); };
+    const auto waits = [](int) { std::this_thread::sleep_for(std::chrono::microseconds(100)); };
+    return {"threads", {lawful::law("waits", waits), lawful::law("spawns", spawns)}};
+  }
   if (choice == "crash")
     return lawful::law("aborts", [](int x) { return x < 10 || (std::abort(), false); });
   return lawful::law("it's $(odd) *\n\xff", [](int x) { return x < 10; });

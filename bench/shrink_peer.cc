@@ -19,7 +19,7 @@ Problem peer(rc::Gen<T> values, bool (*fails)(const T&), bool (*is_smallest)(con
             rapidcheck_passes(seed, 10000, [&] {
               const T value = *values;
               attempt.evaluations += attempt.found ? 1 : 0;
-              RC_PRE(admits == nullptr || admits(value));
+              if (admits != nullptr) RC_PRE(admits(value));
               if (!fails(value)) return true;
               // RapidCheck accepts every candidate that fails, so the last is its result.
               attempt.found = true;
@@ -58,7 +58,7 @@ std::vector<Problem> rapidcheck_challenges() {
                                       size, gen::cast<int>(gen::arbitrary<std::int16_t>()))));
   });
   const auto bounded = gen::suchThat(short_list, &bound5_keeps);
-  const auto pair = gen::pair(rapidcheck_int(1, INT_MAX), rapidcheck_int(1, INT_MAX));
+  const auto pair = gen::pair(gen::positive<int>(), gen::positive<int>());
   const auto exactly = [](int n) {
     return gen::container<List>(static_cast<std::size_t>(n), rapidcheck_int(0, 1000));
   };

@@ -49,7 +49,7 @@ test_program(gtest_subject SOURCES integrations/subjects/gtest_subject.cc
 test_program(runner_subject SOURCES integrations/subjects/runner_subject.cc LINKS lawful::runner)
 set(includes "-I$<JOIN:$<TARGET_PROPERTY:lawful_runner,INTERFACE_INCLUDE_DIRECTORIES>, -I>")
 set_source_files_properties(integrations/compile_test.cc PROPERTIES
-  COMPILE_DEFINITIONS "COMPILE_COMMAND=\"${CMAKE_CXX_COMPILER} -std=c++20 ${includes}\"")
+  COMPILE_DEFINITIONS "COMPILE_COMMAND=\"${CMAKE_CXX_COMPILER} -std=c++20 ${includes}\";CONTRACTS_INCLUDE=\"${PROJECT_SOURCE_DIR}/laws/contracts/include\"")
 
 # A program can have only one of these two, so a build that has either makes only that one.
 function(sanitized_subject name sanitizers rival)

@@ -54,7 +54,8 @@ TEST_F(Compiler, WarnsOfContractsThatCannotFail) {
       LAWFUL_PRE("itself", s.size() == s.size());
       LAWFUL_PRE("fine", n <= limit);
     })";
-  const Ran ran = compile(code);
+  // An installed header is a system header, where warnings are silent by default.
+  const Ran ran = compile(code, "-fsyntax-only -isystem " CONTRACTS_INCLUDE);
   EXPECT_EQ(ran.count("warning:"), 2U) << ran.output;
   EXPECT_THAT(ran.output,
               AllOf(HasSubstr("is a constant"), HasSubstr("compares a term with itself")));

@@ -31,24 +31,27 @@ constexpr bool compares_with_itself(std::string_view text) {
   return false;
 }
 
+// Made from the label, as a warning at one of this header's own tokens would be silent where it is
+// a system header.
 template <bool Constant, bool WithItself>
 struct Lint {
-  static constexpr void condition() {}
+  constexpr Lint(const char* /*label*/) {}
 };
 template <bool WithItself>
 struct Lint<true, WithItself> {
   [[deprecated(
       "this contract's condition is a constant, so it checks nothing (-DLAWFUL_CONTRACT_WARNINGS=0 "
-      "allows it)")]] static constexpr void
-  condition() {}
+      "allows it)")]] constexpr Lint(const char* /*label*/) {}
 };
 template <>
 struct Lint<false, true> {
   [[deprecated(
       "this contract compares a term with itself, so it checks nothing "
-      "(-DLAWFUL_CONTRACT_WARNINGS=0 allows it)")]] static constexpr void
-  condition() {}
+      "(-DLAWFUL_CONTRACT_WARNINGS=0 allows it)")]] constexpr Lint(const char* /*label*/) {}
 };
+
+template <bool Constant, bool WithItself>
+Lint<Constant, WithItself> lint_for();
 
 // The objects that the calling thread is inside a public call of.
 class Inside {
@@ -158,10 +161,12 @@ decltype(auto) ensure(Body&& body, [[maybe_unused]] const Postconditions& postco
 }  // namespace lawful
 
 #if LAWFUL_CONTRACT_WARNINGS
-#define LAWFUL_DETAIL_LINT(...)                                                               \
-  constexpr bool lawful_constant = __builtin_constant_p(static_cast<bool>(__VA_ARGS__)) != 0; \
-  (::lawful::detail::Lint<lawful_constant,                                                    \
-                          ::lawful::detail::compares_with_itself(#__VA_ARGS__)>::condition())
+#define LAWFUL_DETAIL_LINT(label, ...)                                                            \
+  constexpr bool lawful_constant = __builtin_constant_p(static_cast<bool>(__VA_ARGS__)) != 0;     \
+  constexpr bool lawful_with_itself = ::lawful::detail::compares_with_itself(#__VA_ARGS__);       \
+  [[maybe_unused]] const decltype(::lawful::detail::lint_for<lawful_constant,                     \
+                                                             lawful_with_itself>()) lawful_lint = \
+      label
 #else
 #define LAWFUL_DETAIL_LINT(...) static_cast<void>(0)
 #endif
@@ -175,7 +180,7 @@ decltype(auto) ensure(Body&& body, [[maybe_unused]] const Postconditions& postco
       static ::lawful::detail::Site& site() { return lawful_site; }                                \
     };                                                                                             \
     static_cast<void>(&::lawful::detail::enlisted<LawfulTag>);                                     \
-    LAWFUL_DETAIL_LINT(__VA_ARGS__);                                                               \
+    LAWFUL_DETAIL_LINT(label, __VA_ARGS__);                                                        \
     if (auto lawful_check = ::lawful::detail::Check(lawful_site, ::lawful::ContractKind::kind)) {  \
       try {                                                                                        \
         LAWFUL_DETAIL_SPLITTING(lawful_check.judge(::lawful::detail::Split{} <= __VA_ARGS__);)     \

@@ -4,5 +4,5 @@ if(LAWFUL_ENGINE)
     SOURCES byte_source.cc containers.cc generator.cc integer_picker.cc numbers.cc random_relations.cc
             random_source.cc real_picker.cc record_source.cc selection.cc source.cc structure.cc text.cc tree.cc
     USES shrink text
-    NEEDS absl::flat_hash_set $<BUILD_INTERFACE:lawful_xxhash>)
+    NEEDS $<BUILD_INTERFACE:lawful_xxhash>)
 endif()

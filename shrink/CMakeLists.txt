@@ -1,4 +1,4 @@
 lawful_library(shrink
   SOURCES arithmetic.cc arrangement.cc bisect.cc candidates.cc decimal.cc deletion.cc integers.cc
           order.cc pairs.cc passes.cc reals.cc record.cc search.cc shrinker.cc subtrees.cc
-  NEEDS absl::btree absl::flat_hash_map $<BUILD_INTERFACE:lawful_xxhash>)
+  NEEDS $<BUILD_INTERFACE:lawful_xxhash>)

@@ -1,9 +1,8 @@
 #include "lawful/tree.h"
 
-#include <absl/container/flat_hash_set.h>
-
 #include <algorithm>
 #include <iostream>
+#include <unordered_set>
 
 #include "lawful/detail/record_source.h"
 #include "lawful/shrink/candidates.h"
@@ -16,8 +15,8 @@ struct ChildRecords::State {
   std::vector<shrink::Candidate> batch{};
   std::size_t next = 0;
   std::size_t fetched = 0;
-  absl::flat_hash_set<std::uint64_t> offered{};
-  absl::flat_hash_set<std::uint64_t> made{};
+  std::unordered_set<std::uint64_t> offered{};
+  std::unordered_set<std::uint64_t> made{};
 };
 
 ChildRecords::ChildRecords(const shrink::Record& parent) : state_(new State{parent}) {}

@@ -1,8 +1,8 @@
 // Passes that remove elements.
-#include <absl/container/btree_map.h>
-
 #include <algorithm>
+#include <map>
 #include <ranges>
+#include <unordered_map>
 
 #include "arithmetic.h"
 #include "bisect.h"
@@ -20,7 +20,7 @@ Positions elements_of(const Shrinker& s, std::size_t at) {
   if (at != 0) return {};
   Positions draws = children_of(s.best(), 0);
   std::erase_if(draws, [&](std::size_t child) { return s[child].kind != Kind::draw; });
-  absl::flat_hash_map<std::uint64_t, int> uses;
+  std::unordered_map<std::uint64_t, int> uses;
   for (const std::size_t draw : draws) ++uses[s[draw].value];
   const auto repeats = [&](std::size_t draw) { return uses[s[draw].value] > 1; };
   draws.erase(draws.begin(), std::ranges::find_if(draws, repeats));
@@ -280,7 +280,7 @@ void delete_in_step(Shrinker& s) {
     }
     return sequences;
   };
-  absl::btree_map<std::uint64_t, int> seen;
+  std::map<std::uint64_t, int> seen;
   for (std::size_t at = 1; s.has(at); ++at) {
     if (!can_lose(s, at, 1) || seen[s[at].value]++ > 0 || alike(at).size() < 2) continue;
     Runs(s, at).remove(s[at].min, [&](std::size_t from, std::size_t to) {

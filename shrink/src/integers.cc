@@ -1,8 +1,7 @@
 // Passes that bring integers nearer to their origins.
-#include <absl/container/btree_map.h>
-
 #include <algorithm>
 #include <bit>
+#include <map>
 #include <numeric>
 
 #include "arithmetic.h"
@@ -85,7 +84,7 @@ void lower_clusters(Shrinker& s, FunctionRef<bool(std::uint64_t, std::uint64_t)>
     cluster.push_back(sorted[i].second);
     if (i + 1 < sorted.size() && joins(sorted[i].first, sorted[i + 1].first)) continue;
     std::ranges::sort(cluster);
-    absl::btree_map<std::uint64_t, Positions> kinds;
+    std::map<std::uint64_t, Positions> kinds;
     for (const std::size_t at : cluster) kinds[s[at].max].push_back(at);
     if (kinds.size() > 1) lower_cluster(s, cluster);
     for (const auto& [max, alike] : kinds) lower_cluster(s, alike);

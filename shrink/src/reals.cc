@@ -1,9 +1,8 @@
 // Passes for reals: to simple values, then to fewer decimal places, then nearer the origin.
-#include <absl/container/btree_map.h>
-
 #include <algorithm>
 #include <cmath>
 #include <limits>
+#include <map>
 
 #include "bisect.h"
 #include "decimal.h"
@@ -118,7 +117,7 @@ class Reals {
 
 // {2.71, 2.71} -> {1.0, 1.0}
 void lower_equal_reals(Shrinker& s) {
-  absl::btree_map<std::uint64_t, Positions> equal;
+  std::map<std::uint64_t, Positions> equal;
   for (const std::size_t at : s.numbers()) {
     if (s[at].kind == Kind::real) equal[s[at].value].push_back(at);
   }

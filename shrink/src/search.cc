@@ -1,8 +1,7 @@
 #include "lawful/shrink/search.h"
 
-#include <absl/container/flat_hash_map.h>
-
 #include <cstring>
+#include <unordered_map>
 
 #include "lawful/shrink/order.h"
 #include "passes.h"
@@ -113,7 +112,7 @@ class Search final : public Shrinker {
   Evaluator& evaluator_;
   Limits limits_;
   Clock::time_point started_ = Clock::now();
-  absl::flat_hash_map<std::uint64_t, Reply::Value> tried_;
+  std::unordered_map<std::uint64_t, Reply::Value> tried_;
   Record candidate_;
   Record used_;
   bool as_offered_ = false;  // The two are known to be equal, which saves hashing the second.

@@ -5,10 +5,9 @@
 // may then mean something else. With no edit accepted, a pass offers the same edits every time.
 #pragma once
 
-#include <absl/container/flat_hash_map.h>
-
 #include <cstdint>
 #include <string_view>
+#include <unordered_map>
 #include <utility>
 
 #include "lawful/detail/function_ref.h"
@@ -71,7 +70,7 @@ class Shrinker {
 
   // The gcd of the steps by which bisection brought a number to its value, or 0 if it did not
   // move. A law that fails periodically must have a period that divides it.
-  absl::flat_hash_map<std::uint64_t, std::uint64_t> strides;
+  std::unordered_map<std::uint64_t, std::uint64_t> strides;
 
   std::string_view move;  // The name of the running pass.
 

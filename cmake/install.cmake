@@ -4,7 +4,7 @@ set(package_folder ${CMAKE_INSTALL_LIBDIR}/cmake/lawful)
 
 # Three parts, so that a user loads only those whose dependencies they have.
 get_property(engine GLOBAL PROPERTY lawful_targets)
-set(contracts lawful_text lawful_contracts)
+set(contracts lawful_reporting lawful_contracts)
 set(gtest "")
 if(TARGET lawful_gtest)
   set(gtest lawful_gtest)
@@ -42,7 +42,7 @@ Libs: -L${pcfiledir}/.. @libs@
   install(FILES ${PROJECT_BINARY_DIR}/${name}.pc DESTINATION ${CMAKE_INSTALL_LIBDIR}/pkgconfig)
 endfunction()
 
-lawful_pkg_config(lawful-contracts "-llawful_contracts -llawful_text" "")
+lawful_pkg_config(lawful-contracts "-llawful_contracts -llawful_reporting" "")
 if(LAWFUL_ENGINE)
   if(NOT BUILD_SHARED_LIBS)
     set(abseil "absl_flat_hash_map absl_str_format absl_strings absl_time")

@@ -1,1 +1,1 @@
-lawful_library(contracts SOURCES core.cc registry.cc watch.cc USES text)
+lawful_library(contracts SOURCES core.cc registry.cc watch.cc USES reporting)

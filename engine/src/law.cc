@@ -26,18 +26,29 @@ void refuse_conversion(Showable value, const char* type) {
 }
 
 Options overlaid(const Options& own, const Options& given) {
-  return with_fields(own, [&](const auto&... owns) {
-    return with_fields(given, [&](const auto&... givens) {
-      return with_fields(Options{}, [&](const auto&... defaults) {
-        return Options{(givens == defaults ? owns : givens)...};
-      });
-    });
-  });
+  Options result = own;
+  // An option may also have been changed in place, as by `options.cases *= 2`.
+  const auto take = [&]<class T>(Option<T> Options::*option) {
+    constexpr Options defaults;
+    const bool taken = (given.*option).is_given() || static_cast<const T&>(given.*option) !=
+                                                         static_cast<const T&>(defaults.*option);
+    if (taken) result.*option = static_cast<const T&>(given.*option);
+    return taken;
+  };
+  // A count that is given beats the law's own duration.
+  if (take(&Options::cases) && own.duration.count() > 0)
+    result.duration = std::chrono::milliseconds(0);
+  [&](auto... options) {
+    (take(options), ...);
+  }(&Options::seed, &Options::shrink_budget, &Options::discard_ratio, &Options::time_limit,
+    &Options::repeats, &Options::isolate, &Options::case_time_limit, &Options::threads,
+    &Options::duration, &Options::first_case, &Options::shard, &Options::shards, &Options::verbose);
+  return result;
 }
 
 LawBuilder::LawBuilder(std::string_view name) {
   if (name.empty()) throw Misuse("A law needs a name.");
-  definition_ = new Definition{.name = std::string(name)};
+  definition_ = new Definition{{.name = std::string(name)}};
 }
 
 LawBuilder::LawBuilder(const Law& law) : definition_(new Definition(law.definition())) {}
@@ -52,6 +63,7 @@ void LawBuilder::add_argument(const Handle& gen, const void* type) {
 
 void LawBuilder::add_example(std::initializer_list<Handle> values) {
   definition_->examples.emplace_back(values);
+  ++definition_->example_count;
 }
 void LawBuilder::set_body(Body* body) { definition_->body.reset(body); }
 void LawBuilder::modify(const Options& options) {

@@ -1,13 +1,18 @@
-#include "lawful/catch2.h"
+#include <absl/strings/str_replace.h>
 
-#include <map>
-
+#include "lawful/detail/case_context.h"
+#include "lawful/detail/catch2_host.h"
+#include "lawful/detail/platform.h"
 #include "lawful/detail/session.h"
+#include "lawful/failure.h"
 
 namespace lawful::detail {
 namespace {
 
-[[maybe_unused]] const bool checks_at_exit = (check_for_untaken_case_at_exit(), true);
+std::string (*name_of_current_test)() = nullptr;
+std::shared_ptr<void> (*intercept_assertions)() = nullptr;
+int catchs_process = 0;
+std::atomic<bool> failed_outside_case = false;
 
 // A test's name as Catch2's command line takes it.
 std::string escaped(const std::string& test) {
@@ -21,22 +26,79 @@ std::string escaped(const std::string& test) {
   return spec;
 }
 
+std::optional<Place> place_in_catch() {
+  const std::string test = name_of_current_test();
+  if (test.empty()) return std::nullopt;
+  Place place{.test = test, .selection = {escaped(test)}};
+  // These decide which laws the test comes to.
+  const std::vector<std::string>& all = platform::startup().arguments;
+  for (std::size_t i = 1; i < all.size(); ++i) {
+    const std::string flag = all[i].substr(0, all[i].find('='));
+    if (flag != "-c" && flag != "--section" && flag != "--rng-seed") continue;
+    place.selection.push_back(all[i]);
+    if (flag == all[i] && i + 1 < all.size()) place.selection.push_back(all[++i]);
+  }
+  return place;
+}
+
+std::string paragraph(const char* heading, const std::string& text) {
+  return text.empty()
+             ? ""
+             : "\n" + std::string(heading) + ":\n  " + absl::StrReplaceAll(text, {{"\n", "\n  "}});
+}
+
 }  // namespace
 
-CatchVerdict run_in_catch(const std::string& test, const Law& law, const Options& options) {
-  static std::map<std::pair<std::string, std::string>, std::uint64_t> runs;
+bool attach_to_catch(std::string (*current_test)(), std::shared_ptr<void> (*intercept)()) {
+  if (name_of_current_test != nullptr) return true;
+  name_of_current_test = current_test;
+  intercept_assertions = intercept;
+  catchs_process = platform::process_id();
+  check_for_untaken_case_at_exit(Settings::from_environment);
+  return add_framework(
+      {place_in_catch, [] { return place_in_catch() ? intercept_assertions() : nullptr; }});
+}
+
+void fail_by_catch(const CatchFailure& failure) {
+  const std::string message = failure.assertion + " failed" +
+                              paragraph("with expansion", failure.expansion) +
+                              paragraph("with message", failure.messages);
+  if (fail_case({.message = message,
+                 .file = failure.file,
+                 .line = static_cast<std::uint32_t>(failure.line)}))
+    return;
+  // No case is running in this process, and Catch2 has not been told.
+  say(std::string(failure.file) + ":" + show(failure.line) + ": " + message + "\n");
+  failed_outside_case = true;
+}
+
+void skip_by_catch(const std::string& reason) { skip_case(reason); }
+
+void refuse_catch_section() {
+  fail_case(
+      {.kind = Fault::Kind::misuse,
+       .message =
+           "A law's body cannot hold a SECTION or a GENERATE; put CHECK_LAW inside the section."});
+}
+
+bool is_catchs_own_process() {
+  return catchs_process == platform::process_id() && platform::startup().role != "worker";
+}
+
+CatchResult run_in_catch(const Law& law, const Options& options) {
   try {
-    const Host host{.test = test,
-                    .ordinal = runs[{test, law.definition().id()}]++,
-                    .selection = {escaped(test)},
-                    .pin = pin_on_law};
-    const Verdict verdict = run_law(law.with(options), Settings::from_environment(), host);
+    const Settings settings = Settings::from_environment();
+    const Host host{.place = place_in_catch().value_or(Place{})};
+    std::shared_ptr<void> interception = intercept_assertions();
+    const Reported reported = run_law(law.with(options), settings, host);
+    interception.reset();
     // Catch2 wraps its messages, which would break the commands in a report.
-    if (verdict.ran) say(verdict.report);
-    return {verdict.grade == Grade::failed || verdict.grade == Grade::misuse,
-            verdict.grade != Grade::passed,
-            verdict.ran ? verdict.report.substr(0, verdict.report.find("\nShrink path"))
-                        : "The token is for another law."};
+    say(reported.report);
+    if (failed_outside_case.exchange(false))
+      return {true, false, "An assertion failed on another thread, outside any case."};
+    if (!reported.ran) return {false, true, "The token is for another law."};
+    return {reported.fails_run(), reported.grade != Grade::passed,
+            reported.report.substr(0, reported.report.find("\nShrink path"))};
   } catch (const Misuse& misuse) {
     return {true, false, misuse.what()};
   }

@@ -3,9 +3,9 @@
 #include <cstdio>
 #include <cstdlib>
 
-#include "lawful/detail/byte_source.h"
+#include "lawful/detail/definition.h"
+#include "lawful/detail/platform.h"
 #include "lawful/detail/run.h"
-#include "stray_gtest.h"
 
 namespace lawful::detail {
 namespace {
@@ -20,21 +20,14 @@ namespace {
 void fuzz_once(const Law& law, const std::uint8_t* data, std::size_t size) {
   if (law.definition().not_applicable) die(lawful::report(check(law)));
   const std::string_view bytes(reinterpret_cast<const char*>(data), size);
-  Outcome outcome;
-  {
-    ByteSource source(bytes, nullptr);
-    Running running(law.definition(), nullptr);
-    running.source = &source;
-    if (!running.run()) running.conclude(outcome);
-  }
-  if (gtest_has_failed()) die(stray_gtest_message);
-  if (outcome.verdict != Outcome::Verdict::failed) return;
+  const std::optional<Fault> fault = try_bytes(law, bytes);
+  if (platform::gtest_has_failed()) die(stray_gtest_fault().message);
+  if (!fault) return;
 
   // Shrinking is left to an ordinary build, where a crash on the way loses nothing.
-  const Result result =
-      run(law, {{.shrink_budget = 0}, {{Result::Origin::fuzzed, std::string(bytes)}}});
+  const Result result = check_bytes(law, bytes);
   die((result.passed() ? "Law " + result.law + " is flaky: it failed only once, with " +
-                             printable(outcome.fault.message) + "\n"
+                             printable(fault->message) + "\n"
                        : lawful::report(result)) +
       "To shrink it, run this law in an ordinary build with LAWFUL_FUZZ_INPUT set to the fuzzer's "
       "file.");

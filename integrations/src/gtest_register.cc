@@ -1,9 +1,9 @@
-
-
+#include <functional>
 #include <map>
 #include <set>
 
 #include "gtest_run.h"
+#include "lawful/detail/definition.h"
 #include "lawful/gtest.h"
 
 namespace lawful::detail {
@@ -76,10 +76,8 @@ void run_declared(const TestInfo& info, const std::source_location& place) {
   for (auto [pin, end] = pins().equal_range(definition.key()); pin != end; ++pin)
     definition.pins.push_back(pin->second);
   const Law law(std::move(definition));
-  const auto pin = [&](const std::string& token) {
-    return std::string("LAW_PIN(") + info.suite + ", " + info.name + ", \"" + token + "\");";
-  };
-  run_in_test(law, {.pin = pin}, place);
+  run_in_test(law, {std::string("LAW_PIN(") + info.suite + ", " + info.name + ", ", ");"}, false,
+              place);
 }
 
 // Filters and gtest_discover_tests give other characters a meaning, and then silently run nothing.
@@ -135,7 +133,7 @@ bool register_suite(const char* implementation, Suite (*make)(),
       const std::string inner =
           definition.implementation.substr(std::string_view(implementation).size());
       add(inner + " " + (definition.suite == suite.name() ? definition.name : definition.key()),
-          [law, place] { run_in_test(law, {.pin = pin_in_suite(law)}, place); });
+          [law, place] { run_in_test(law, pin_in_suite(law), false, place); });
     }
   } catch (...) {
     const Thrown thrown = current_thrown();

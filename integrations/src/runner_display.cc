@@ -1,13 +1,15 @@
 #include "runner_display.h"
 
 #include <absl/strings/str_cat.h>
-#include <unistd.h>
 
 #include <algorithm>
 #include <array>
 #include <cstdio>
 #include <cstdlib>
 #include <map>
+
+#include "lawful/detail/definition.h"
+#include "lawful/detail/platform.h"
 
 namespace lawful::detail {
 namespace {
@@ -17,11 +19,11 @@ void write(const std::string& text) {
   std::fflush(stdout);
 }
 
-std::string word_for(const Verdict& verdict) {
-  if (verdict.grade == Grade::known_failure) return "known";
-  if (verdict.grade == Grade::skipped)
-    return verdict.result.remark.starts_with("Not applicable") ? "n/a" : "skipped";
-  return verdict.grade == Grade::passed ? "ok" : "FAILED";
+std::string word_for(const Reported& reported) {
+  if (reported.grade == Grade::known_failure) return "known";
+  if (reported.grade == Grade::skipped)
+    return reported.result.remark.starts_with("Not applicable") ? "n/a" : "skipped";
+  return reported.grade == Grade::passed ? "ok" : "FAILED";
 }
 
 std::string padded(const std::string& text, std::size_t width) {
@@ -40,7 +42,8 @@ std::size_t place_of(std::vector<std::string>& names, const std::string& name) {
 Display::Display() {
   const char* term = std::getenv("TERM");
   const char* no_colour = std::getenv("NO_COLOR");
-  terminal_ = ::isatty(STDOUT_FILENO) != 0 && (term == nullptr || std::string_view(term) != "dumb");
+  terminal_ =
+      platform::output_is_terminal() && (term == nullptr || std::string_view(term) != "dumb");
   colour_ = terminal_ && (no_colour == nullptr || *no_colour == '\0');
 }
 
@@ -57,25 +60,25 @@ void Display::progress(std::size_t done, std::size_t total, const std::string& l
     write(absl::StrCat("\033[K[", done + 1, "/", total, "] ", shortened(law, 60), "\r"));
 }
 
-void Display::show(const Verdict& verdict) const {
+void Display::show(const Reported& reported) const {
   if (terminal_) write("\033[K");
-  if (!verdict.ran) return;
-  const std::size_t end = verdict.report.find('\n');
-  const std::string headline = painted(verdict.grade, verdict.report.substr(0, end));
-  const bool failed = verdict.grade == Grade::failed || verdict.grade == Grade::misuse;
-  write(failed ? "\n" + headline + verdict.report.substr(end) + "\n"
+  if (!reported.ran) return;
+  const std::size_t end = reported.report.find('\n');
+  const std::string headline = painted(reported.grade, reported.report.substr(0, end));
+  const bool failed = reported.fails_run();
+  write(failed ? "\n" + headline + reported.report.substr(end) + "\n"
                : headline +
-                     (verdict.grade == Grade::known_failure ? "\n" : verdict.report.substr(end)));
+                     (reported.grade == Grade::known_failure ? "\n" : reported.report.substr(end)));
 }
 
 // A row for each law that several implementations share.
-std::string Display::table(std::span<const Law> laws, std::span<const Verdict> verdicts) const {
+std::string Display::table(std::span<const Law> laws, std::span<const Reported> results) const {
   std::map<std::string, int> uses;
   for (std::size_t i = 0; i < laws.size(); ++i)
-    uses[laws[i].definition().key()] += verdicts[i].ran ? 1 : 0;
+    uses[laws[i].definition().key()] += results[i].ran ? 1 : 0;
   std::vector<std::string> rows;
   std::vector<std::string> columns;
-  std::map<std::pair<std::size_t, std::size_t>, const Verdict*> cells;
+  std::map<std::pair<std::size_t, std::size_t>, const Reported*> cells;
   for (std::size_t i = 0; i < laws.size(); ++i) {
     const Definition& law = laws[i].definition();
     if (uses[law.key()] < 2) continue;
@@ -84,7 +87,7 @@ std::string Display::table(std::span<const Law> laws, std::span<const Verdict> v
     const std::string part =
         slash < law.implementation.size() ? law.implementation.substr(slash + 1) + "/" : "";
     cells[{place_of(rows, printable(part + law.key())),
-           place_of(columns, printable(law.implementation.substr(0, slash)))}] = &verdicts[i];
+           place_of(columns, printable(law.implementation.substr(0, slash)))}] = &results[i];
   }
   if (columns.size() < 2) return {};
   const std::size_t first = std::ranges::max(rows, {}, &std::string::size).size();
@@ -106,15 +109,15 @@ std::string Display::table(std::span<const Law> laws, std::span<const Verdict> v
   return out + "\n";
 }
 
-void Display::summarise(std::span<const Law> laws, std::span<const Verdict> verdicts) const {
+void Display::summarise(std::span<const Law> laws, std::span<const Reported> results) const {
   const auto count = [&](Grade grade) {
     return std::ranges::count_if(
-        verdicts, [&](const Verdict& verdict) { return verdict.ran && verdict.grade == grade; });
+        results, [&](const Reported& reported) { return reported.ran && reported.grade == grade; });
   };
-  std::string out = table(laws, verdicts) + "\n";
-  for (const Verdict& verdict : verdicts) {
-    if (verdict.grade == Grade::failed || verdict.grade == Grade::misuse) {
-      out += painted(Grade::failed, "FAILED") + " " + printable(verdict.result.law) + "\n";
+  std::string out = table(laws, results) + "\n";
+  for (const Reported& reported : results) {
+    if (reported.fails_run()) {
+      out += painted(Grade::failed, "FAILED") + " " + printable(reported.result.law) + "\n";
     }
   }
   const auto failed = count(Grade::failed) + count(Grade::misuse);

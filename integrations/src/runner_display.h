@@ -14,12 +14,12 @@ class Display {
 
   // On a terminal, one line that the next output wipes.
   void progress(std::size_t done, std::size_t total, const std::string& law) const;
-  void show(const Verdict& verdict) const;
-  void summarise(std::span<const Law> laws, std::span<const Verdict> verdicts) const;
+  void show(const Reported& reported) const;
+  void summarise(std::span<const Law> laws, std::span<const Reported> results) const;
 
  private:
   std::string painted(Grade grade, const std::string& text) const;
-  std::string table(std::span<const Law> laws, std::span<const Verdict> verdicts) const;
+  std::string table(std::span<const Law> laws, std::span<const Reported> results) const;
 
   bool terminal_;
   bool colour_;

@@ -1,6 +1,6 @@
 #include "lawful/conformance.h"
 
-#include "lawful/detail/running.h"
+#include "lawful/detail/case_context.h"
 
 namespace lawful::detail {
 

@@ -1,11 +1,9 @@
 #include "lawful/contract_laws.h"
 
 #include <charconv>
-#include <map>
 #include <set>
 
-#include "lawful/detail/random_source.h"
-#include "lawful/detail/running.h"
+#include "lawful/detail/case_context.h"
 
 namespace lawful::detail {
 namespace {
@@ -35,52 +33,39 @@ void add_literals(std::string_view text, std::set<Int128>& bounds) {
   }
 }
 
-// A bound is a side of a comparison that is the same in every call. Later preconditions are reached
-// only through earlier ones, so each round aims at what the last one found.
-Pool survey(const std::vector<Surveyed>& all) {
-  constexpr std::uint64_t rounds = 3;
-  constexpr std::uint64_t calls = 60;
-  Pool pool;
-  std::set<Int128> literals;
-  std::map<std::tuple<const Site*, std::size_t, bool>, std::set<Int128>> sides;
-  for (std::uint64_t round = 0; round < rounds; ++round) {
-    for (const Surveyed& surveyed : all) {
-      for (std::uint64_t index = 0; index < calls; ++index) {
-        RandomSource source(nullptr, &pool);
-        source.start(round * calls + index, index);
-        Watch watch(surveyed.subject, Watch::Purpose::survey);
-        try {
-          surveyed.call(source);
-        } catch (...) {  // The law's own cases judge the function.
-        }
-        for (const Site* site : watch.preconditions) add_literals(site->expression, literals);
-        for (const Watch::Sides& seen : watch.sides) {
-          sides[{seen.site, seen.ordinal, false}].insert(seen.left);
-          sides[{seen.site, seen.ordinal, true}].insert(seen.right);
-        }
-      }
-    }
-    std::set<Int128> bounds = literals;
-    for (const auto& [where, values] : sides) {
-      if (values.size() == 1) bounds.insert(*values.begin());
-    }
-    pool = {};
-    for (const Int128 bound : bounds) {
-      for (const Int128 value : {bound - 1, bound, bound + 1}) {
-        pool.integers.push_back(static_cast<std::uint64_t>(value));
-        pool.reals.push_back(static_cast<double>(value));
-      }
-    }
+// A place in a precondition, numbered alike in every process.
+std::uint64_t place_in(const Site& site, std::size_t part) {
+  const std::string text = place_text(site.place) + " " + site.label + " " + std::to_string(part);
+  return std::hash<std::string>()(text);
+}
+
+// Tells a trial case what the call met: the numbers in its preconditions' text, and both sides of
+// their comparisons.
+void add_sightings(const Watched& watched) {
+  CaseContext& context = *CaseContext::own();
+  for (const Site* site : watched.preconditions) {
+    std::set<Int128> literals;
+    add_literals(site->expression, literals);
+    for (const Int128 literal : literals)
+      context.add_sighting({static_cast<std::uint64_t>(literal), literal});
   }
-  return pool;
+  for (const Watch::Sides& seen : watched.sides) {
+    context.add_sighting({place_in(*seen.site, 2 * seen.ordinal), seen.left});
+    context.add_sighting({place_in(*seen.site, 2 * seen.ordinal + 1), seen.right});
+  }
 }
 
 }  // namespace
 
+Watch::Purpose purpose_of_probe() {
+  return CaseContext::own()->is_trial() ? Watch::Purpose::survey : Watch::Purpose::probe;
+}
+
 Watched watch_call(const Subject& subject, Watch::Purpose purpose,
                    FunctionRef<void()> call) noexcept {
   Watched watched;
-  const Watch watch(subject, purpose);
+  if (!std::atomic_ref(under_test).load(std::memory_order_relaxed)) count_contracts(true);
+  Watch watch(subject, purpose);
   try {
     call();
   } catch (const Refusal&) {
@@ -90,6 +75,10 @@ Watched watch_call(const Subject& subject, Watch::Purpose purpose,
   }
   watched.checks = watch.checks;
   watched.compiled_kinds = watch.compiled_kinds;
+  if (purpose == Watch::Purpose::survey) {
+    watched.preconditions = std::move(watch.preconditions);
+    watched.sides = std::move(watch.sides);
+  }
   return watched;
 }
 
@@ -99,23 +88,21 @@ bool settle(const Watched& watched) {
                .message = "A law that is built from contracts needs all of them, but some kind is "
                           "switched off or compiled out."});
   }
+  if (!watched.preconditions.empty()) add_sightings(watched);
   label(checked_label, watched.checks > 0);
   if (watched.thrown) std::rethrow_exception(watched.thrown);
   return !watched.refused;
 }
 
-void discard_refused() { Running::current()->discard({"the function's own precondition", {}}); }
+void discard_refused() { CaseContext::own()->discard({"the function's own precondition", {}}); }
 
 void leave_preconditions() {
   if (Watch* watch = Watch::current()) watch->leave_preconditions();
 }
 
-Law from_contracts(const Law& law, std::vector<Surveyed> surveyed) {
+Law from_contracts(const Law& law, bool surveys) {
   Definition definition = law.with(cover(checked_label)).definition();
-  definition.prepare = [surveyed = std::move(surveyed)] {
-    count_contracts(true);
-    return survey(surveyed);
-  };
+  definition.surveys = surveys;
   return Law(std::move(definition));
 }
 

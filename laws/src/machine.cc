@@ -3,7 +3,7 @@
 #include <set>
 #include <utility>
 
-#include "lawful/detail/running.h"
+#include "lawful/detail/case_context.h"
 
 namespace lawful::detail {
 
@@ -19,27 +19,22 @@ std::string call_text(const std::string& command, std::initializer_list<Showable
 
 // The model is noted before each step, as the step may crash.
 void Stepper::begin(const std::string& call) {
-  Case& shown = Running::current()->shown;
   if (model_ != nullptr) {
     constexpr std::size_t longest_model = 1000;
-    if (!note_) {
-      note_ = shown.notes.size();
-      shown.notes.emplace_back();
-    }
-    shown.notes[*note_] = "The model before the last step: " + model_->text(longest_model);
+    note_ = CaseContext::own()->add_note(
+        "The model before the last step: " + model_->text(longest_model), note_);
   }
-  line_ = shown.values.size();
-  drawing.show("", call);
+  line_ = drawing.show("", call_ = call);
 }
 
 void Stepper::returned(Showable result) {
   constexpr std::size_t longest_result = 200;
-  std::string& line = Running::current()->shown.values[line_].text;
-  line = "auto r" + std::to_string(number) + " = " + line + "  // " + result.text(longest_result);
+  CaseContext::own()->change_value(line_, "auto r" + std::to_string(number) + " = " + call_ +
+                                              "  // " + result.text(longest_result));
 }
 
 void Stepper::withdraw() {
-  if (drawing.shows()) Running::current()->shown.values.resize(line_);
+  if (drawing.shows()) CaseContext::own()->drop_values(line_);
 }
 
 void Stepper::fail_postcondition(const std::string& command) {
@@ -49,12 +44,12 @@ void Stepper::fail_postcondition(const std::string& command) {
 
 void run_steps(const CommandList& commands, void* model, const Showable* shown_model,
                void* system) {
-  Running& running = *Running::current();
-  Drawing drawing("steps");
+  const CaseContext& context = *CaseContext::own();
+  Drawing drawing("steps", false);
   Source& source = drawing.source();
   Stepper stepper(drawing, shown_model);
   std::uint64_t labelled = 0;
-  for (Source::Attempts steps(source, {}); running.is_clean() && steps.more();) {
+  for (Source::Attempts steps(source, {}); context.is_clean() && steps.more();) {
     bool taken = false;
     {
       const Source::Branch branch(source, {commands.size()});

@@ -3,9 +3,9 @@
 #include <exception>
 #include <thread>
 
+#include "lawful/detail/case_context.h"
 #include "lawful/detail/machine.h"
 #include "lawful/detail/random.h"
-#include "lawful/detail/running.h"
 
 namespace lawful::detail {
 namespace {
@@ -80,18 +80,18 @@ class Partner {
 class Program {
  public:
   Program(const CommandList& commands, const ParallelSetting& setting)
-      : commands_(commands), setting_(setting), drawing_("steps") {
+      : commands_(commands), setting_(setting), drawing_("steps", false) {
     const Source::Group parts(drawing_.source());
     fork_ = plan(prefix_, longest_prefix, setting.initial_model);
     for (Steps& branch : branches_) plan(branch, longest_branch, fork_.get());
   }
 
   void run() {
-    first_line_ = Running::current()->shown.values.size();
+    if (drawing_.shows()) first_line_ = CaseContext::own()->value_count();
     describe();
     const int rounds = branches_[0].empty() || branches_[1].empty() ? 1
-                       : Running::current()->scrutinised            ? rounds_for_a_suspect
-                                                                    : rounds_for_a_fresh_case;
+                       : CaseContext::own()->is_routine()           ? rounds_for_a_fresh_case
+                                                                    : rounds_for_a_suspect;
     Partner partner(branches_[1]);
     for (int round = 0; round < rounds && case_is_clean(); ++round) {
       setting_.with_system([&](void* system) {
@@ -171,7 +171,7 @@ class Program {
 
   void describe() {
     if (!drawing_.shows()) return;
-    Running::current()->shown.values.resize(first_line_);
+    CaseContext::own()->drop_values(first_line_);
     for (const auto& step : prefix_) drawing_.show("", step->text());
     for (int thread = 0; const Steps& branch : branches_) {
       const std::string name = "thread " + std::to_string(++thread) + ": ";

@@ -3,6 +3,7 @@
 #include <set>
 #include <utility>
 
+#include "lawful/detail/definition.h"
 #include "lawful/detail/run.h"
 #include "lawful/failure.h"
 
@@ -89,7 +90,7 @@ std::string detail::fault_in(const std::vector<Law>& laws) {
 }
 
 Law detail::not_applicable(std::string_view name, std::string reason) {
-  return Law({.name = std::string(name), .not_applicable = std::move(reason)});
+  return Law({{.name = std::string(name), .not_applicable = std::move(reason)}});
 }
 
 }  // namespace lawful

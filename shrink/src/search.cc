@@ -10,7 +10,6 @@ namespace lawful::shrink {
 namespace {
 
 using Clock = std::chrono::steady_clock;
-using Verdict = Trial::Verdict;
 
 // Candidates that never reach the law cost no evaluation, so they have a limit of their own.
 constexpr std::uint64_t offers_per_evaluation = 50;
@@ -53,15 +52,15 @@ class Search final : public Shrinker {
     const Trial trial = evaluate();
 
     Reply::Value reply = Reply::rejected;
-    if (trial.verdict == Verdict::broken) end(ShrinkReason::error);
-    if (trial.verdict == Verdict::discarded) reply = Reply::discarded;
-    if (trial.verdict == Verdict::filtered) reply = Reply::filtered;
+    if (trial.generator_failed) end(ShrinkReason::error);
+    if (trial.verdict == Verdict::discarded || trial.verdict == Verdict::skipped)
+      reply = trial.called_law ? Reply::discarded : Reply::filtered;
     // A filter leaves a partial record, which could pass for another.
     if (trial.called_law && !as_offered_) tried_.emplace(fingerprint(used_), reply);
     tried_.emplace(offered, reply);
 
-    if (trial.verdict != Verdict::failed || trial.signature != signature_ ||
-        compare(used_, best()) >= 0) {
+    if (trial.verdict != Verdict::failed || trial.generator_failed ||
+        trial.signature != signature_ || compare(used_, best()) >= 0) {
       return reply;
     }
     swap_best(used_);
@@ -76,10 +75,10 @@ class Search final : public Shrinker {
     // What a body will draw is not known at the gate.
     const Positions top = children_of(best(), 0);
     const bool draws = !top.empty() && best()[top.back()].kind == Kind::draw;
-    const auto gate = [&](Nodes used) {
+    const auto gate = [&, offered = Nodes(candidate_)](Nodes used) {
       if (draws) return true;
-      as_offered_ = used.size() == candidate_.size() &&
-                    std::memcmp(used.data(), candidate_.data(), used.size_bytes()) == 0;
+      as_offered_ = used.size() == offered.size() &&
+                    std::memcmp(used.data(), offered.data(), used.size_bytes()) == 0;
       return compare(used, best()) < 0 && (as_offered_ || !tried_.contains(fingerprint(used)));
     };
     for (std::uint64_t repeat = 1;; ++repeat) {

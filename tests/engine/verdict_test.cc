@@ -1,5 +1,3 @@
-#include <lawful/detail/run.h>
-
 #include <atomic>
 #include <numeric>
 #include <span>
@@ -142,19 +140,6 @@ TEST(Failure, IsKeptApartFromOneThatDiffersOnlyInItsLine) {
                               seeded);
   EXPECT_EQ(result.final_case.text(), "arg1 = 1001");
   EXPECT_EQ(result.others.at(0).text, "arg1 = 16");
-}
-
-TEST(Failure, ThatComesAfterTheLastCaseIsNotLost) {
-  struct FailsLate : lawful::detail::Observer {
-    bool wants_every_case() const override { return true; }
-    void ran(const lawful::detail::Outcome& /*outcome*/, Result::Origin /*origin*/) override {
-      std::jthread([this] { LAWFUL_ASSERT(wants_every_case() == false); });
-    }
-  } observer;
-  EXPECT_EQ(
-      lawful::detail::run(law("late", [](int) {}), {.options = {.cases = 1}, .observer = &observer})
-          .status,
-      Status::flaky);
 }
 
 TEST(Flaky, FailureShowsTheFirstFailureAndItsInput) {

@@ -21,44 +21,62 @@
 namespace lawful {
 namespace detail {
 
-class Running;
+class CaseContext;
 
 // One draw in the calling thread's case.
 class Drawing {
  public:
-  explicit Drawing(std::string_view name);
+  // The threads of a body take turns to draw. A state machine's steps are one long draw, which
+  // takes no turn, so that the threads of a step can.
+  explicit Drawing(std::string_view name, bool takes_turn = true);
   Drawing(const Drawing&) = delete;
   ~Drawing();
 
-  Source& source() const { return source_; }
+  Source& source() const { return *turn_.source; }
 
   // Runs a generator, which takes the blame for what it throws.
   template <class T>
   T generate(const Gen<T>& gen) {
-    const Generating generating(running_);
-    try {
-      return gen.generate(source_);
-    } catch (...) {
-      blame();
-      throw;
+    const Generating generating(*turn_.generating);
+    for (;;) {
+      try {
+        return gen.generate(*turn_.source);
+      } catch (...) {
+        if (!tries_again()) throw;
+      }
     }
   }
 
   // Whether the case is being described for a report, as a passing one is not.
-  bool shows() const { return shows_; }
-  void show(std::string_view name, std::string text);
+  bool shows() const { return turn_.shows; }
+  // Returns the place of the value in the case's text.
+  std::size_t show(std::string_view name, std::string text);
 
  private:
-  struct Generating {
-    explicit Generating(Running& running);
-    ~Generating();
-    Running& running;
-  };
-  void blame();
+  // The use of the case's source. A thread whose case is lost, as it is discarded or cannot be told
+  // from others, gets a spare source: it needs some value to go on with.
+  struct Turn {
+    explicit Turn(bool takes_turn);
+    ~Turn();
+    void take_spare();
 
-  Running& running_;
-  Source& source_;
-  bool shows_;
+    CaseContext* context;
+    Source* source = nullptr;
+    bool* generating = &generating_spare;
+    Source* spare = nullptr;  // Owned.
+    std::uint64_t spares = 0;
+    bool generating_spare = false;
+    bool shows = false;
+    bool taken = false;
+  };
+  struct Generating {
+    explicit Generating(bool& flag) : flag(flag) { flag = true; }
+    ~Generating() { flag = false; }
+    bool& flag;
+  };
+  bool tries_again();
+
+  Turn turn_;
   Source::Draw node_;
 };
 
@@ -77,7 +95,7 @@ class NotePart {
 };
 
 void add_note(std::initializer_list<NotePart> parts);
-[[noreturn]] void abandon(const std::source_location& place);
+void abandon(const std::source_location& place);
 void fail_assertion(const char* expression, const std::string& values,
                     const std::source_location& place);
 
@@ -104,7 +122,8 @@ T draw(std::string_view name, const Gen<T>& gen) {
   return value;
 }
 
-// Discards the case unless `condition` holds.
+// Discards the case unless `condition` holds. On a thread that the body started, it records that
+// and returns, as an exception would end the process.
 inline void assume(bool condition, std::source_location place = std::source_location::current()) {
   if (!condition) detail::abandon(place);
 }

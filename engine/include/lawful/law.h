@@ -230,8 +230,8 @@ Law law(std::string_view name, Args&&... args) {
                                     static_cast<Args&&>(args)...);
 }
 
-// These read no environment, write no file, install no handler and print nothing. Options that
-// are not at their defaults replace the law's own.
+// These read no environment, write no file, install no handler and print nothing. Each option
+// that is given replaces the law's own.
 Result check(const Law& law, const Options& options = {});
 
 // Runs the body exactly once, on the case of `token`.

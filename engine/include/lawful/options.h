@@ -1,27 +1,70 @@
 #pragma once
 
 #include <chrono>
+#include <concepts>
 #include <cstdint>
 #include <optional>
 
 namespace lawful {
+namespace detail {
 
-// How a law is run. A time of zero is no limit.
+// Lets a number be a base class.
+template <class T>
+struct Number {
+  constexpr Number(T value) : value(value) {}
+  constexpr operator T&() { return value; }
+  constexpr operator const T&() const { return value; }
+  constexpr T& operator+=(T other) { return value += other; }
+  constexpr T& operator-=(T other) { return value -= other; }
+  constexpr T& operator*=(T other) { return value *= other; }
+  constexpr T& operator/=(T other) { return value /= other; }
+  T value;
+};
+
+template <class T>
+using OptionBase = std::conditional_t<std::is_class_v<T>, T, Number<T>>;
+
+}  // namespace detail
+
+// A T that remembers whether it was given, or is only a default.
+template <class T>
+class Option : public detail::OptionBase<T> {
+ public:
+  constexpr Option() : detail::OptionBase<T>(T{}) {}
+  template <std::convertible_to<T> Value>
+  constexpr Option(const Value& value)
+      : detail::OptionBase<T>(static_cast<T>(value)), given_(true) {}
+
+  static constexpr Option by_default(T value) {
+    Option option(value);
+    option.given_ = false;
+    return option;
+  }
+  constexpr bool is_given() const { return given_; }
+
+ private:
+  bool given_ = false;
+};
+
+// How a law is run. An option that is given overrides the law's own. A time of zero is no limit.
 struct Options {
-  std::uint64_t cases = 1000;                        // Discarded cases do not count.
-  std::optional<std::uint64_t> seed = std::nullopt;  // A fresh one if empty.
-  std::uint64_t shrink_budget = 10000;               // Calls of the law. 0 turns shrinking off.
-  std::uint64_t discard_ratio = 10;  // Gives up past this many discards a case, and at least 100.
-  std::chrono::milliseconds time_limit{0};  // For shrinking.
-  std::uint64_t repeats = 1;  // Runs of a case, while shrinking, before it counts as passing.
-  bool isolate = false;       // Runs each case in a child process.
-  std::chrono::milliseconds case_time_limit{0};  // A slower case fails. Implies `isolate`.
-  std::uint64_t threads = 1;                     // The result is the same for any number.
-  std::chrono::milliseconds duration{0};         // Runs for this long, in place of `cases`.
-  std::uint64_t first_case = 0;                  // The number of cases to pass over.
-  std::uint64_t shard = 0;                       // Runs only this share, counting from 0,
-  std::uint64_t shards = 1;                      // of this many.
-  bool verbose = false;                          // Shows long values and paths whole.
+  using Count = Option<std::uint64_t>;
+  using Time = Option<std::chrono::milliseconds>;
+
+  Count cases = Count::by_default(1000);           // Discarded cases do not count.
+  Option<std::optional<std::uint64_t>> seed{};     // A fresh one if empty.
+  Count shrink_budget = Count::by_default(10000);  // Calls of the law. 0 turns shrinking off.
+  Count discard_ratio = Count::by_default(10);     // The most discards for each case.
+  Time time_limit{};                               // For shrinking.
+  Count repeats = Count::by_default(1);            // Passes before a candidate counts as passing.
+  Option<bool> isolate{};                          // Runs each case in a process of its own.
+  Time case_time_limit{};                          // A slower case fails.
+  Count threads = Count::by_default(1);            // The result is the same for any number.
+  Time duration{};                                 // Runs for this long, in place of `cases`.
+  Count first_case{};                              // The number of cases to pass over.
+  Count shard{};                                   // Runs only this share, counting from 0,
+  Count shards = Count::by_default(1);             // of this many.
+  Option<bool> verbose{};                          // Shows long values and paths whole.
 };
 
 }  // namespace lawful

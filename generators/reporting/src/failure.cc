@@ -50,6 +50,11 @@ Thrown current_thrown() {
   }
 }
 
+bool is_thrown(const std::type_info& type) {
+  const std::type_info* thrown = abi::__cxa_current_exception_type();
+  return thrown != nullptr && *thrown == type;
+}
+
 std::string place_text(const std::source_location& place) {
   return std::string(place.file_name()) + ":" + std::to_string(place.line());
 }

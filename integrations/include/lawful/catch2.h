@@ -1,42 +1,48 @@
-// Laws in Catch2, version 2 or 3. Include Catch2's own header first.
+// Laws in Catch2, version 2 or 3.
 //
-//   TEST_CASE("sorting") { CHECK_LAW(law); }
+//   TEST_CASE("sorting") {
+//     CHECK_LAW(lawful::law("keeps the length", [](const std::vector<int>& xs) {
+//       CHECK(my_sort(xs).size() == xs.size());
+//     }));
+//   }
 //
-// Catch2 lets nothing intercept its assertions, so in a body use LAWFUL_ASSERT or return a bool.
+// CHECK, REQUIRE and their kin shrink in a body, and give one failure, for the final case.
 #pragma once
 
-#include <string>
-
+#include "lawful/detail/catch2_host.h"
 #include "lawful/lawful.h"  // IWYU pragma: export
 
-// Version 2 is all in one header.
-#if defined(TEST_CASE) && !defined(TWOBLUECUBES_SINGLE_INCLUDE_CATCH_HPP_INCLUDED)
-#include <catch2/interfaces/catch_interfaces_capture.hpp>
+#if !defined(TWOBLUECUBES_SINGLE_INCLUDE_CATCH_HPP_INCLUDED) && \
+    (defined(CATCH_TEST_MACROS_HPP_INCLUDED) ||                 \
+     (__has_include(<catch2/catch_test_macros.hpp>) && !defined(CATCH_CONFIG_MAIN)))
+#include "lawful/detail/catch2_v3.h"
+#else
+#include "lawful/detail/catch2_v2.h"
 #endif
 
 namespace lawful::detail {
+namespace {
 
-struct CatchVerdict {
-  bool failed = false;
-  bool skipped = false;
-  std::string report{};
-};
+[[maybe_unused]] const bool is_attached_to_catch = attach_to_catch(
+    [] {
+      auto* capture = Catch::getCurrentContext().getResultCapture();
+      return capture == nullptr ? std::string() : capture->getCurrentTestName();
+    },
+    []() -> std::shared_ptr<void> { return std::make_shared<CatchInterception>(); });
 
-CatchVerdict run_in_catch(const std::string& test, const Law& law, const Options& options = {});
-
+}  // namespace
 }  // namespace lawful::detail
 
 // CHECK_LAW(law) or CHECK_LAW(law, options). A skipped law is a warning and no assertion, as
 // Catch2's SKIP would leave out the rest of the test.
-#define CHECK_LAW(...)                                                  \
-  do {                                                                  \
-    const auto lawful_verdict = ::lawful::detail::run_in_catch(         \
-        ::Catch::getResultCapture().getCurrentTestName(), __VA_ARGS__); \
-    if (lawful_verdict.failed) {                                        \
-      FAIL_CHECK(lawful_verdict.report);                                \
-    } else if (lawful_verdict.skipped) {                                \
-      WARN(lawful_verdict.report);                                      \
-    } else {                                                            \
-      SUCCEED(lawful_verdict.report);                                   \
-    }                                                                   \
+#define CHECK_LAW(...)                                                      \
+  do {                                                                      \
+    const auto lawful_result = ::lawful::detail::run_in_catch(__VA_ARGS__); \
+    if (lawful_result.failed) {                                             \
+      FAIL_CHECK(lawful_result.report);                                     \
+    } else if (lawful_result.skipped) {                                     \
+      WARN(lawful_result.report);                                           \
+    } else {                                                                \
+      SUCCEED(lawful_result.report);                                        \
+    }                                                                       \
   } while (false)

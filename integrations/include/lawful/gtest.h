@@ -12,6 +12,7 @@
 
 #include <gtest/gtest.h>
 
+#include <optional>
 #include <source_location>
 
 #include "lawful/lawful.h"  // IWYU pragma: export
@@ -48,13 +49,18 @@ struct PlainLaw {
   LAWFUL_DETAIL_CASE_STATE
 };
 
+// A fixture saves all of GoogleTest's flags as it is made, and writes them back as it goes.
+void with_flags_locked(FunctionRef<void()> act);
+
 template <class Test, class... Params>
 auto with_fresh_fixture(void (Test::*body)(Params...)) {
   return [body](Params... arguments) {
-    Test test;
-    if (run_part([&] { test.lawful_set_up(); }))
-      run_part([&] { (test.*body)(static_cast<Params&&>(arguments)...); });
-    test.lawful_tear_down();
+    std::optional<Test> test;
+    with_flags_locked([&] { test.emplace(); });
+    if (run_part([&] { test->lawful_set_up(); }))
+      run_part([&] { (*test.*body)(static_cast<Params&&>(arguments)...); });
+    run_part([&] { test->lawful_tear_down(); });
+    with_flags_locked([&] { test.reset(); });
   };
 }
 

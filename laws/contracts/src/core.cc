@@ -69,7 +69,7 @@ void raise(const Site& site, Violation* violation) {
   const Watch* watch = Watch::current();
   const auto purpose = watch == nullptr ? Watch::Purpose::check : watch->purpose;
   const bool refused = watch != nullptr && watch->is_own(site) && !owned->cause();
-  if (purpose == Watch::Purpose::survey || (purpose == Watch::Purpose::probe && refused))
+  if (refused && (purpose == Watch::Purpose::probe || purpose == Watch::Purpose::survey))
     throw Refusal{};
   // A refusal that its caller asked to hear of is no bug. Any other violation falsifies a law.
   if (purpose != Watch::Purpose::recover || !refused) announce(*owned);

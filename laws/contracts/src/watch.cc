@@ -94,16 +94,11 @@ void Watch::reached(const Site& site) {
   last_ = &site;
   if (purpose == Purpose::survey && own_ && site.kind == ContractKind::precondition)
     preconditions.push_back(&site);
-  if (!own_) leave_preconditions();
-}
-
-void Watch::leave_preconditions() {
-  own_ = false;
-  if (purpose == Purpose::survey) throw Refusal{};
 }
 
 void Watch::observe(Int128 left, Int128 right) {
-  if (purpose != Purpose::survey || last_ == nullptr || last_->kind != ContractKind::precondition)
+  if (purpose != Purpose::survey || !own_ || last_ == nullptr ||
+      last_->kind != ContractKind::precondition)
     return;
   const bool same_site = !sides.empty() && sides.back().site == last_;
   sides.push_back({last_, same_site ? sides.back().ordinal + 1 : 0, left, right});

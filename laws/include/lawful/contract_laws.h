@@ -35,7 +35,12 @@ struct Watched {
   std::uint64_t checks = 0;
   unsigned compiled_kinds = all_kinds;
   std::exception_ptr thrown{};
+  std::vector<const Site*> preconditions{};  // These two only in a trial.
+  std::vector<Watch::Sides> sides{};
 };
+
+// On the case's thread: `probe`, or `survey` if the case is a trial.
+Watch::Purpose purpose_of_probe();
 
 Watched watch_call(const Subject& subject, Watch::Purpose purpose,
                    FunctionRef<void()> call) noexcept;
@@ -45,35 +50,19 @@ bool settle(const Watched& watched);
 void discard_refused();
 void leave_preconditions();
 
-// Makes one call, with arguments from the source.
-using Sampler = std::function<void(Source&)>;
-struct Surveyed {
-  Subject subject;
-  Sampler call;
-};
-
-// Adds the coverage that proves contracts were checked, and aims the generators at the bounds in
-// the preconditions of `surveyed`.
-Law from_contracts(const Law& law, std::vector<Surveyed> surveyed);
+// Adds the coverage that proves contracts were checked. If it `surveys`, the law aims its
+// generators at the bounds in the preconditions.
+Law from_contracts(const Law& law, bool surveys);
 
 template <class F, class... Ts>
 Law law_of_call(Subject subject, Watch::Purpose purpose, F function, const Gen<Ts>&... gens) {
-  std::vector<Surveyed> surveyed;
-  if (purpose == Watch::Purpose::probe) {
-    surveyed.push_back({subject, [=](Source& source) {
-                          std::apply(
-                              [&](auto&&... args) {
-                                static_cast<void>(lend_or_give(function, std::move(args)...));
-                              },
-                              std::tuple<Ts...>{gens.generate(source)...});
-                        }});
-  }
+  const bool probes = purpose == Watch::Purpose::probe;
   const auto body = [=](Ts&... args) {
     const auto call = [&] { static_cast<void>(lend_or_give(function, std::move(args)...)); };
-    if (!settle(watch_call(subject, purpose, call))) discard_refused();
+    if (!settle(watch_call(subject, probes ? purpose_of_probe() : purpose, call)))
+      discard_refused();
   };
-  return from_contracts(law(subject.function + " keeps its contract", gens..., body),
-                        std::move(surveyed));
+  return from_contracts(law(subject.function + " keeps its contract", gens..., body), probes);
 }
 
 // Calls `use` with the generators, or, if there are none, with those for the parameters of F.
@@ -142,8 +131,9 @@ auto command_for(const Operation<F, Ts...>& operation) {
   const Subject subject = subject_of<F>();
   const auto run = [subject](auto& holder, Ts&... args) {
     Watched watched;
+    const Watch::Purpose purpose = purpose_of_probe();
     holder.call([&](T& object) {
-      watched = watch_call(subject, Watch::Purpose::probe, [&] {
+      watched = watch_call(subject, purpose, [&] {
         with_oracle(object, [&] { static_cast<void>(std::invoke(F, object, args...)); });
       });
     });
@@ -152,18 +142,6 @@ auto command_for(const Operation<F, Ts...>& operation) {
   const auto named = command(subject.function.substr(subject.function.rfind(':') + 1));
   return std::apply([&](const auto&... gens) { return named.given(gens...).run(run); },
                     operation.gens);
-}
-
-template <class T, auto F, class... Ts>
-Surveyed survey_for(const Gen<T>& initial, const Operation<F, Ts...>& operation) {
-  return {subject_of<F>(), [=](Source& source) {
-            T object = (Suspension(), initial.generate(source));
-            auto args = std::apply(
-                [&](const auto&... gens) { return std::tuple<Ts...>{gens.generate(source)...}; },
-                operation.gens);
-            std::apply([&](auto&... all) { static_cast<void>(std::invoke(F, object, all...)); },
-                       args);
-          }};
 }
 
 }  // namespace detail
@@ -212,8 +190,7 @@ Law object_law(std::string_view name, const Gen<T>& initial, Adapt adapt,
     return adapt(std::move(object));
   };
   return detail::from_contracts(
-      state_machine(name, detail::Absent{}, make, detail::command_for<T>(operations)...),
-      {detail::survey_for(initial, operations)...});
+      state_machine(name, detail::Absent{}, make, detail::command_for<T>(operations)...), true);
 }
 
 // Calls random sequences of operations, and leaves out those that their own preconditions refuse.

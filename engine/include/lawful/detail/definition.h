@@ -1,6 +1,5 @@
 #pragma once
 
-#include <functional>
 #include <memory>
 #include <optional>
 #include <string>
@@ -10,26 +9,21 @@
 
 namespace lawful::detail {
 
-// `own`, with each of `given` that is not at its default.
+// `own`, with each option that `given` gives.
 Options overlaid(const Options& own, const Options& given);
 
-// What a Law is made of.
-struct Definition {
+// A law less its code. It is plain data, and all that a process needs to direct a run.
+struct Outline {
   std::string name{};
   std::string suite{};  // The one that declares it.
   std::string implementation{};
 
-  std::vector<Handle> gens{};
-  std::vector<const void*> types{};
-  std::vector<std::string> names{};  // Of the arguments.
-  std::shared_ptr<const Body> body{};
-
   Options options{};
-  std::vector<std::vector<Handle>> examples{};
+  std::size_t example_count = 0;
   std::vector<std::string> pins{};
   std::vector<Cover> covers{};
   Pool pool{};
-  std::function<Pool()> prepare{};      // Runs before the first case, and may add to the pool.
+  bool surveys = false;                 // Trial cases look for bounds to add to the pool.
   std::vector<std::string> commands{};  // Labels that are reported even if no case has them.
   std::optional<std::string> known_failure{};
   std::optional<std::string> not_applicable{};
@@ -37,6 +31,15 @@ struct Definition {
   // Seeds and tokens follow the key, so that implementations of one suite share them.
   std::string key() const { return suite.empty() ? name : suite + "." + name; }
   std::string id() const { return implementation.empty() ? key() : implementation + "/" + key(); }
+};
+
+// What a Law is made of.
+struct Definition : Outline {
+  std::vector<Handle> gens{};
+  std::vector<const void*> types{};
+  std::vector<std::string> names{};  // Of the arguments.
+  std::shared_ptr<const Body> body{};
+  std::vector<std::vector<Handle>> examples{};
 };
 
 }  // namespace lawful::detail

@@ -1,6 +1,7 @@
 // Saved failures: one small text file each, in a folder for each law.
 #pragma once
 
+#include <cstdint>
 #include <filesystem>
 #include <string>
 #include <string_view>
@@ -9,7 +10,16 @@ namespace lawful::detail {
 
 struct SavedCase {
   std::string token{};
-  std::string sanitizers{};  // Those of the build that found it.
+  // These two stand in for a token that no process lived long enough to give.
+  std::uint64_t seed = 0;
+  std::uint64_t index = 0;
+
+  // What it took to show the failure.
+  std::string program{};     // Its path from the cache, and its own arguments.
+  std::string sanitizers{};  // With commas between them.
+  std::uint64_t hang_milliseconds = 0;
+  std::uint64_t repeats = 1;
+  std::uint64_t ordinal = 0;  // Among the laws of one name in its test.
   bool flaky = false;
 };
 

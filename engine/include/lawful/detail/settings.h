@@ -18,6 +18,7 @@ struct Config {
   std::string resume{};
   std::string fuzz_input{};
   std::string cache = ".lawful";  // Empty if it is off.
+  std::string second_cache{};     // One that is only read.
   std::string log{};
   bool contract_report = false;
   std::chrono::milliseconds crash_time_limit = std::chrono::seconds(30);
@@ -39,19 +40,21 @@ struct Setting {
 std::span<const Setting> all_settings();
 const Setting* find_setting(std::string_view name);
 
-class Settings {
- public:
-  // These throw Misuse for a value that makes no sense.
+// It is read before main, so it is no Setting. `off` runs the program with no supervisor.
+inline constexpr const char* supervisor_variable = "LAWFUL_SUPERVISOR";
+
+struct Settings {
+  // These throw Misuse for a value that makes no sense, or a variable that is misspelt.
   static Settings from_environment();
   void set(const Setting& setting, std::string_view value, const std::string& spelling);
 
+  bool has(std::string_view name) const;
   Config configure(const Options& options) const;
-  const std::map<const Setting*, std::string>& given() const { return given_; }
 
- private:
-  std::map<const Setting*, std::string> given_;  // In the order of the table.
+  std::map<std::size_t, std::string> given{};  // By place in `all_settings`.
 };
 
+bool is_off(std::string_view text);
 std::uint64_t parse_count(std::string_view text);
 
 }  // namespace lawful::detail

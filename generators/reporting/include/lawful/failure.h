@@ -3,6 +3,7 @@
 #include <source_location>
 #include <stdexcept>
 #include <string>
+#include <typeinfo>
 
 namespace lawful {
 
@@ -44,6 +45,7 @@ struct Thrown {
   std::string message;
 };
 Thrown current_thrown();
+bool is_thrown(const std::type_info& type);
 
 std::string place_text(const std::source_location& place);
 

@@ -61,6 +61,7 @@ class Stepper {
   const Showable* model_;
   std::optional<std::size_t> note_;
   std::size_t line_ = 0;
+  std::string call_;
 };
 
 std::string call_text(const std::string& command, std::initializer_list<Showable> arguments);

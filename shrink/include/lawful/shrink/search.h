@@ -11,19 +11,20 @@
 
 namespace lawful::shrink {
 
-struct Trial {
-  enum class Verdict : std::uint8_t {
-    failed,
-    passed,
-    discarded,  // The law refused the case.
-    filtered,   // A generator refused the candidate.
-    needless,   // The gate refused it.
-    broken,     // A generator threw.
-  };
+// What came of a case.
+enum class Verdict : std::uint8_t {
+  passed,
+  failed,
+  discarded,  // By the law, or by a filter.
+  skipped,
+  not_run,  // Its arguments were generated, and that was all.
+};
 
+struct Trial {
   Verdict verdict = Verdict::passed;
   std::uint64_t signature = 0;  // Equal for failures of the same kind.
   bool called_law = false;
+  bool generator_failed = false;
 };
 
 // Says whether the choices that a candidate really led to are worth a call of the law.
@@ -33,8 +34,9 @@ class Evaluator {
  public:
   virtual ~Evaluator() = default;
 
-  // Runs the case that `candidate` leads to, and leaves the choices that it made in `used`.
-  virtual Trial evaluate(const Record& candidate, Gate gate, Record& used) = 0;
+  // Runs the case that `candidate` leads to, and leaves the choices that it made in `used`. It may
+  // borrow the candidate's memory meanwhile.
+  virtual Trial evaluate(Record& candidate, Gate gate, Record& used) = 0;
 
   // The last evaluation has become the best case.
   virtual void accept(const Record& best, std::string_view move) = 0;

@@ -30,8 +30,7 @@ class Watch {
     check,    // Any violation is a bug.
     probe,    // The subject's own preconditions refuse the call.
     recover,  // They are thrown to a caller who has asked for them.
-    survey,   // As probe, but it collects bounds, reports nothing, and stops the call before its
-              // body.
+    survey,   // As probe, and it collects what they compare.
   };
 
   Watch(const Subject& subject, Purpose purpose);
@@ -41,7 +40,7 @@ class Watch {
   static Watch* current();
 
   void reached(const Site& site);
-  void leave_preconditions();
+  void leave_preconditions() { own_ = false; }
   bool is_own(const Site& site) const {
     return own_ && &site == last_ && site.kind == ContractKind::precondition;
   }

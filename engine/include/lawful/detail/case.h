@@ -1,0 +1,106 @@
+// A case as a value, and what came of it. None of these holds a pointer, so each can go to another
+// process.
+#pragma once
+
+#include <cstdint>
+#include <map>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "lawful/detail/printer.h"
+#include "lawful/detail/style.h"
+#include "lawful/result.h"
+#include "lawful/shrink/search.h"
+
+namespace lawful::detail {
+
+using shrink::Verdict;
+
+// What fixes a case.
+struct Input {
+  enum class Kind : std::uint8_t {
+    generated,  // From `seed`, `index` and `pool`.
+    trial,      // The same, for a survey: the case says which bounds it meets.
+    example,    // By `index`.
+    token,      // From `record`, which must fit the law.
+    candidate,  // From `record`, or the nearest choices that fit.
+    bytes,      // From a fuzzer's `bytes`.
+  };
+
+  Kind kind = Kind::generated;
+  std::uint64_t index = 0;
+  std::uint64_t seed = 0;
+  Pool pool{};
+  shrink::Record record{};
+  std::string bytes{};
+};
+
+// How one case is to be run.
+struct Request {
+  std::size_t text_limit = whole;  // For each argument.
+  bool runs_body = true;           // If not, its arguments are generated and that is all.
+  bool routine = false;            // There is no failure in view, so a race is worth few tries.
+  bool quiet = false;              // What a worker prints is dropped.
+};
+
+// A number that a trial case met in a precondition. It is a bound if no other is met at its place.
+struct Sighting {
+  std::uint64_t place;
+  Int128 value;
+};
+
+struct Outcome {
+  Verdict verdict = Verdict::passed;
+  Fault fault{};         // For a skip or a discard, its message is the reason.
+  std::string ending{};  // How the process ended, if the case ended it.
+  bool called_law = false;
+  bool misfit = false;       // The record that it ran from is stale.
+  bool custom_text = false;  // A printer of the user's wrote some of the arguments.
+  shrink::Record record{};   // The choices that it made.
+  Case shown{};
+  std::vector<std::string> labels{};
+  std::vector<Sighting> sightings{};
+};
+
+// Generated cases to run in one go: `count` of them, whose indices go up by `stride`.
+struct Stretch {
+  std::uint64_t first = 0;
+  std::uint64_t count = 0;
+  std::uint64_t stride = 1;
+  bool quiet = false;
+
+  std::uint64_t index(std::uint64_t number) const { return first + number * stride; }
+  Stretch part(std::uint64_t from, std::uint64_t to) const {
+    return {index(from), to - from, stride, quiet};
+  }
+};
+
+// What a stretch came to. It ends with the first failure.
+struct Tally {
+  static constexpr std::size_t few_distinct = 32;
+
+  void add(std::uint64_t index, const Outcome& outcome);
+  void add(const Tally& later);
+  void add_distinct(std::uint64_t fingerprint);
+
+  std::uint64_t passes = 0;
+  std::uint64_t discards = 0;
+  std::uint64_t skips = 0;
+  std::string skip_reason{};
+  std::map<std::string, std::uint64_t> labels{};
+  std::map<std::string, std::uint64_t> discard_sources{};
+  std::vector<std::uint64_t> distinct{};  // Kept only until there are more than a few.
+  std::optional<Fault> fault{};
+  std::uint64_t failed_index = 0;
+};
+
+// Equal for failures that count as the same bug.
+std::uint64_t signature_of(const Fault& fault);
+
+// How the labels of some crashes begin.
+inline constexpr std::string_view hang_label = "a hang";
+inline constexpr std::string_view leak_label = "a memory leak";
+inline constexpr std::string_view corrupt_heap_label = "a corrupt heap";
+
+}  // namespace lawful::detail

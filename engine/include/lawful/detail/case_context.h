@@ -1,0 +1,137 @@
+// What a running case may record: failures, discards, labels, notes, draws and steps.
+#pragma once
+
+#include <atomic>
+#include <functional>
+#include <mutex>
+#include <optional>
+#include <string>
+#include <unordered_map>
+#include <vector>
+
+#include "lawful/detail/case.h"
+#include "lawful/detail/crew.h"
+#include "lawful/detail/definition.h"
+
+namespace lawful::detail {
+
+// Record a failure or a skip in the calling thread's case. False if no law is running.
+bool fail_case(const Fault& fault);
+bool skip_case(const std::string& reason);
+
+// One lasts for many cases of a law.
+class CaseContext final : Call {
+ public:
+  explicit CaseContext(const Definition& law);
+  CaseContext(const CaseContext&) = delete;
+  ~CaseContext();
+
+  // That of the case which the calling thread is running itself.
+  static CaseContext* own();
+  // The same, or, for a thread that a body started, that of the one case which is running. If there
+  // are several, each gets `otherwise`, if it is set. False if there is none.
+  static bool reach(FunctionRef<void(CaseContext&)> act, const Fault* otherwise);
+
+  // ---- For a case, on any of its threads. The first of a failure and a discard stands. ----
+
+  void fail(Fault fault);
+  void fail_by_exception(Fault::Kind kind);
+  void skip(std::string reason);
+  void discard(Rejection rejection);
+  void label(std::string_view name);
+
+  // Only a case that is described has text. Each of these returns the place of what it adds.
+  bool is_described() const { return describes; }
+  std::size_t add_value(std::string_view name, std::string text);
+  std::size_t add_note(std::string text, std::optional<std::size_t> replaced = std::nullopt);
+
+  // ---- For a case, on its own thread ----
+
+  bool is_clean() const {
+    return (state_.load(std::memory_order_acquire) & troubled) == 0 &&
+           source->rejection().reason == nullptr;
+  }
+  bool is_in_body() const { return in_body && !generating_; }
+  bool is_routine() const { return description_ == nullptr || description_->request.routine; }
+  bool is_trial() const { return description_ != nullptr && description_->is_trial; }
+  void add_sighting(Sighting sighting) { description_->outcome.sightings.push_back(sighting); }
+  std::size_t value_count();
+  void change_value(std::size_t place, std::string text);
+  void drop_values(std::size_t from);
+
+  // ---- For an executor ----
+
+  // How a case is taken down, off the fast path.
+  struct Description {
+    const Request& request;
+    bool is_trial;
+    Outcome& outcome;
+    FunctionRef<bool()> admits;  // Asked between the arguments and the body.
+    // Told of each change to the text, and whether the record can be read then.
+    const std::function<void(const Outcome&, bool with_record)>& on_change;
+  };
+
+  // Makes the context the calling thread's own, for cases that draw on `source`.
+  class Scope {
+   public:
+    Scope(CaseContext& context, Source& source, const Handle* gens, Description* description);
+    Scope(const Scope&) = delete;
+    ~Scope();
+
+   private:
+    CaseContext& context_;
+    CaseContext* outer_;  // If a body has called `check`.
+  };
+
+  // Runs one case. True if it simply passed; if not, `conclude` says what happened.
+  [[gnu::always_inline]] bool run() {
+    in_body = false;
+    try {
+      if (!body_.run(*this)) [[unlikely]]
+        fail_by_result();
+    } catch (...) {
+      fail_by_exception(in_body ? Fault::Kind::exception : Fault::Kind::generator);
+    }
+    return state_.load(std::memory_order_acquire) == 0 && source->rejection().reason == nullptr;
+  }
+  // Gives the verdict and the fault, and returns any cause of a discard. Throws a Doubt if the case
+  // ran side by side with others, and may have been given what was theirs.
+  Rejection conclude(Outcome& outcome);
+
+  // The labels of the latest case, as numbers. The executor empties them.
+  std::vector<std::size_t>& labels() { return labels_; }
+  const std::vector<std::string>& label_names() const { return label_names_; }
+
+ private:
+  friend class Drawing;
+
+  static constexpr unsigned troubled = 1;
+  static constexpr unsigned labelled_elsewhere = 2;
+
+  bool describe(const Showable* arguments) override;
+  void fail_by_result();
+  void label_here(std::string_view name);
+  void changed(bool with_record);
+
+  const Definition& law_;
+  const Body& body_;
+  Description* description_ = nullptr;
+  std::atomic<bool> running_ = false;
+  bool side_by_side_ = false;
+  bool generating_ = false;
+  std::atomic<const void*> drawer_ = nullptr;  // The thread whose turn it is to use the source.
+
+  std::vector<std::size_t> labels_;
+  std::vector<std::string> label_names_;
+  std::unordered_map<std::string, std::size_t> label_numbers_;
+
+  std::atomic<unsigned> state_ = 0;
+  std::mutex mutex_;  // For the text, and for all that follows.
+  std::optional<Fault> fault_;
+  std::optional<std::string> skip_;
+  Rejection discard_;
+  std::optional<Doubt> doubt_;
+  std::vector<std::string> labels_of_other_threads_;
+};
+
+}  // namespace lawful::detail

@@ -1,0 +1,186 @@
+// All that Lawful asks of the operating system and of the sanitizers' runtimes.
+#pragma once
+
+#include <atomic>
+#include <chrono>
+#include <cstdint>
+#include <filesystem>
+#include <memory>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "lawful/detail/function_ref.h"
+#include "lawful/result.h"
+
+namespace lawful::detail::platform {
+
+// ---- This process ----
+
+// The program as it was started, whatever main has changed since.
+struct Startup {
+  std::vector<std::string> arguments;
+  std::vector<std::string> environment;
+  std::string folder;
+  std::chrono::steady_clock::time_point time;
+  std::string role;        // What `Process::start` started it for, if it did,
+  void* memory = nullptr;  // and the memory that the two processes share.
+};
+
+const Startup& startup();
+std::filesystem::path program_path();
+std::vector<std::string_view> environment();
+void set_variable(const char* name, const std::string& value);
+
+int process_id();
+bool has_one_thread();
+bool is_in_debugger();
+bool output_is_terminal();
+void flush_output();
+// Saves coverage counts, and runs none of the program's destructors.
+[[noreturn]] void exit_at_once(int code);
+
+// Whether a GoogleTest assertion has failed, if the program has GoogleTest.
+bool gtest_has_failed();
+
+// Drops what is written to standard output (1) or error (2) for as long as it lives.
+class Muted {
+ public:
+  explicit Muted(int stream);
+  Muted(const Muted&) = delete;
+  ~Muted();
+
+ private:
+  int stream_;
+  int original_;
+};
+
+// ---- Files. These throw std::system_error. ----
+
+void write_atomically(const std::filesystem::path& path, std::string_view text);
+// In one piece, even if other processes append too.
+void append(const std::filesystem::path& path, std::string_view text);
+std::filesystem::path new_temporary_folder();
+
+// ---- Other processes ----
+
+// Zeroed memory that a copy of this process shares. A fresh start can have it too, if asked for.
+class SharedMemory {
+ public:
+  SharedMemory(std::size_t size, bool for_fresh_start);
+  SharedMemory(const SharedMemory&) = delete;
+  ~SharedMemory();
+  void* data() const { return data_; }
+
+ private:
+  friend class Process;
+  std::size_t size_;
+  void* data_;
+  int file_ = -1;
+};
+
+struct Ending {
+  int signal = 0;
+  int code = 0;
+
+  // "SIGABRT (abort)", or "exit with code 3".
+  std::string text() const;
+};
+
+// A child, which is killed with all that it started when this is destroyed.
+class Process {
+ public:
+  struct Launch {
+    const char* role;
+    const SharedMemory& memory;
+    const std::vector<std::string>& arguments;
+    // It takes the place of this process, so it keeps our streams and all of our environment.
+    // Any other has a temporary folder of its own, and none of a test runner's variables.
+    bool stands_in = false;
+    std::vector<std::string> variables{};  // To add to its environment.
+  };
+
+  // A copy of this process that does `work`, or a fresh start of the program. What they print is
+  // collected, and they leave no core dump.
+  explicit Process(FunctionRef<void()> work);
+  explicit Process(const Launch& launch);
+  explicit Process(int adopted) : id_(adopted) {}
+  Process(const Process&) = delete;
+  ~Process();
+
+  // Splits this process in two. Returns nothing in the copy, which takes its place.
+  static std::unique_ptr<Process> stand_in();
+  // Waits for a stand-in to end, and passes our signals on to it. It calls `must_end` every few
+  // milliseconds. `interrupted` is set if someone outside has asked for the end.
+  Ending attend(FunctionRef<bool()> must_end, bool& interrupted);
+
+  // Returns after `time`, or sooner if the process prints or ends.
+  void wait(std::chrono::microseconds time);
+  std::optional<Ending> ending();
+  std::string take_printed(int stream);
+
+ private:
+  void spawn(bool stands_in);
+
+  int id_ = 0;
+  int streams_[2] = {-1, -1};
+  std::string printed_[2];
+  std::optional<Ending> ending_;
+  std::filesystem::path temporary_;
+  std::shared_ptr<void> sees_children_end_;
+};
+
+[[noreturn]] void end_as(const Ending& ending);
+
+// ---- Deaths ----
+
+inline constexpr int by_sanitizer = 0;
+inline constexpr int by_exit = -1;
+
+// While one lives, `last_act` is called when the process may be about to die. Its argument is a
+// signal, or one of the two causes above. The death then takes its course.
+class DeathWatch {
+ public:
+  explicit DeathWatch(void (*last_act)(int cause));
+  DeathWatch(const DeathWatch&) = delete;
+  ~DeathWatch();
+
+  // Lets the calling thread's stack overflow be noticed.
+  static void cover_thread();
+};
+
+// For a last act. Leaves a copy of the dying process to do `work`, as a child of its parent and
+// with none of its files, locks or sockets. Returns the copy's id.
+int leave_copy(FunctionRef<void()> work);
+
+// ---- Sanitizers ----
+
+// The lines in which a sanitizer names what it has found.
+struct SanitizerReport {
+  char headline[512];
+  char summary[512];
+
+  std::optional<Fault> fault() const;
+};
+
+// Counts up with each report, other than of leaks.
+extern constinit std::atomic<std::uint64_t> sanitizer_reports;
+const SanitizerReport& sanitizer_report();
+void keep_sanitizer_reports_in(SanitizerReport& shared);
+void keep_sanitizers_out_of_their_log();
+
+// A sanitizer reports each place once. This makes UBSan forget its places. ThreadSanitizer cannot
+// be made to, so after one of its reports only a fresh process can be trusted to pass.
+void rearm_sanitizers();
+bool sanitizers_hold_back();
+
+// Grows with each leak, and stays 0 if LeakSanitizer is not at work.
+std::uint64_t measure_leaks(bool quietly);
+
+// The variables that make the C library abort on freeing a damaged block, if it can.
+std::vector<std::string> heap_check_variables();
+
+// Those that are at work, such as "address", "undefined", "leak" and the C library's "heap".
+std::vector<std::string> sanitizers();
+
+}  // namespace lawful::detail::platform

@@ -1,0 +1,231 @@
+#include "lawful/detail/case_context.h"
+
+#include <algorithm>
+#include <utility>
+
+#include "lawful/failure.h"
+
+namespace lawful::detail {
+namespace {
+
+[[gnu::tls_model("initial-exec")]] thread_local CaseContext* this_threads = nullptr;
+
+Fault fault_of(const Failure& failure) {
+  return {Fault::Kind::claim, failure.label(), failure.what(), failure.place().file_name(),
+          failure.place().line()};
+}
+
+// A thread that a body started must not throw its failure, as that would end the process.
+bool hear(const Failure& failure) {
+  return !fail_case(fault_of(failure)) || this_threads != nullptr;
+}
+
+struct Registry {
+  std::mutex mutex;
+  std::vector<CaseContext*> contexts;
+};
+
+Registry& registry() {
+  // Never destroyed, as a thread may fail while the process exits.
+  static Registry& instance = (listen_for_failures(hear), *new Registry);
+  return instance;
+}
+
+}  // namespace
+
+bool fail_case(const Fault& fault) {
+  return CaseContext::reach([&](CaseContext& context) { context.fail(fault); }, &fault);
+}
+
+bool skip_case(const std::string& reason) {
+  const Fault unclear{.kind = Fault::Kind::misuse,
+                      .message = "A thread skipped its case while several laws were running."};
+  return CaseContext::reach([&](CaseContext& context) { context.skip(reason); }, &unclear);
+}
+
+CaseContext::CaseContext(const Definition& law) : law_(law), body_(*law.body) {
+  const std::lock_guard lock(registry().mutex);
+  registry().contexts.push_back(this);
+}
+
+CaseContext::~CaseContext() {
+  const std::lock_guard lock(registry().mutex);
+  std::erase(registry().contexts, this);
+}
+
+CaseContext* CaseContext::own() { return this_threads; }
+
+bool CaseContext::reach(FunctionRef<void(CaseContext&)> act, const Fault* otherwise) {
+  if (this_threads != nullptr) return act(*this_threads), true;
+  const std::lock_guard lock(registry().mutex);
+  std::vector<CaseContext*> found = registry().contexts;
+  std::erase_if(found, [](const CaseContext* context) { return !context->running_; });
+  // A thread may outlive its case, and its failure must still count.
+  if (found.empty()) found = registry().contexts;
+  if (found.size() == 1) return act(*found[0]), true;
+  for (CaseContext* context : found) {
+    const std::lock_guard its_lock(context->mutex_);
+    if (!context->doubt_) context->doubt_.emplace();
+    std::optional<Fault>& fault = context->doubt_->fault;
+    if (otherwise != nullptr && (!fault || fault->kind == Fault::Kind::misuse)) fault = *otherwise;
+    context->state_ |= troubled;
+  }
+  return !found.empty();
+}
+
+void CaseContext::fail(Fault fault) {
+  // What unwinding from a discard sets off (a mock's unmet expectations, say) is no failure.
+  const bool filtered = this == this_threads && source->rejection().reason != nullptr;
+  const std::lock_guard lock(mutex_);
+  if (fault_ || discard_.reason != nullptr || filtered) return;
+  fault_ = std::move(fault);
+  state_ |= troubled;
+}
+
+void CaseContext::fail_by_result() { fail({.message = "The law returned false."}); }
+
+void CaseContext::fail_by_exception(Fault::Kind kind) {
+  // Rethrowing to look would double the cost of a discard.
+  if (is_thrown(typeid(Discard)) && !is_clean()) return;
+  try {
+    throw;
+  } catch (const Failure& failure) {
+    fail(fault_of(failure));
+  } catch (const Misuse& misuse) {
+    fail({kind == Fault::Kind::generator ? kind : Fault::Kind::misuse, "lawful::Misuse",
+          misuse.what()});
+  } catch (...) {
+    Thrown thrown = current_thrown();
+    fail({kind, std::move(thrown.type), std::move(thrown.message)});
+  }
+}
+
+void CaseContext::skip(std::string reason) {
+  const std::lock_guard lock(mutex_);
+  if (!skip_) skip_ = std::move(reason);
+  state_ |= troubled;
+}
+
+void CaseContext::discard(Rejection rejection) {
+  const std::lock_guard lock(mutex_);
+  if (discard_.reason == nullptr) discard_ = rejection;
+  state_.store(troubled, std::memory_order_release);
+}
+
+void CaseContext::label(std::string_view name) {
+  if (this == this_threads) return label_here(name);
+  const std::lock_guard lock(mutex_);
+  labels_of_other_threads_.emplace_back(name);
+  state_ |= labelled_elsewhere;
+}
+
+void CaseContext::label_here(std::string_view name) {
+  // Most laws have a few labels, and comparing those is quicker than hashing.
+  constexpr std::size_t few = 8;
+  const std::size_t compared = std::min(few, label_names_.size());
+  std::size_t number = 0;
+  while (number < compared && label_names_[number] != name) ++number;
+  if (number == few)
+    number = label_numbers_.try_emplace(std::string(name), label_names_.size()).first->second;
+  if (number == label_names_.size()) label_names_.emplace_back(name);
+  if (std::ranges::find(labels_, number) == labels_.end()) labels_.push_back(number);
+}
+
+std::size_t CaseContext::add_value(std::string_view name, std::string text) {
+  const std::lock_guard lock(mutex_);
+  description_->outcome.shown.values.push_back({std::string(name), std::move(text)});
+  changed(true);
+  return description_->outcome.shown.values.size() - 1;
+}
+
+std::size_t CaseContext::add_note(std::string text, std::optional<std::size_t> replaced) {
+  const std::lock_guard lock(mutex_);
+  if (description_ == nullptr) return 0;  // The thread has outlived its case.
+  std::vector<std::string>& notes = description_->outcome.shown.notes;
+  (replaced ? notes[*replaced] : notes.emplace_back()) = std::move(text);
+  changed(false);
+  return replaced.value_or(notes.size() - 1);
+}
+
+std::size_t CaseContext::value_count() {
+  const std::lock_guard lock(mutex_);
+  return description_->outcome.shown.values.size();
+}
+
+void CaseContext::change_value(std::size_t place, std::string text) {
+  const std::lock_guard lock(mutex_);
+  description_->outcome.shown.values[place].text = std::move(text);
+}
+
+void CaseContext::drop_values(std::size_t from) {
+  const std::lock_guard lock(mutex_);
+  description_->outcome.shown.values.resize(from);
+}
+
+void CaseContext::changed(bool with_record) {
+  if (description_->on_change) description_->on_change(description_->outcome, with_record);
+}
+
+bool CaseContext::describe(const Showable* arguments) {
+  Outcome& outcome = description_->outcome;
+  for (std::size_t i = 0; i < law_.names.size(); ++i) {
+    outcome.shown.values.push_back(
+        {law_.names[i], arguments[i].text(description_->request.text_limit, &outcome.custom_text)});
+  }
+  outcome.called_law = in_body = description_->admits();
+  changed(true);
+  return in_body;
+}
+
+CaseContext::Scope::Scope(CaseContext& context, Source& source, const Handle* gens,
+                          Description* description)
+    : context_(context), outer_(std::exchange(this_threads, &context)) {
+  context.source = &source;
+  context.gens = gens;
+  context.description_ = description;
+  context.describes = description != nullptr;
+  // A check that the body makes is no job of the crew's.
+  context.side_by_side_ = std::exchange(is_side_by_side, false);
+  context.running_.store(true, std::memory_order_release);
+  if (outer_ != nullptr) outer_->running_ = false;
+}
+
+CaseContext::Scope::~Scope() {
+  if (outer_ != nullptr) outer_->running_ = true;
+  this_threads = outer_;
+  is_side_by_side = context_.side_by_side_;
+  const std::lock_guard lock(context_.mutex_);
+  context_.running_.store(false, std::memory_order_release);
+  context_.source = nullptr;
+  context_.description_ = nullptr;
+  context_.describes = context_.in_body = false;
+}
+
+Rejection CaseContext::conclude(Outcome& outcome) {
+  const std::lock_guard lock(mutex_);
+  state_.store(0, std::memory_order_relaxed);
+  Rejection rejection = std::exchange(discard_, {});
+  if (rejection.reason == nullptr && source != nullptr) rejection = source->rejection();
+  for (const std::string& name : labels_of_other_threads_) label_here(name);
+  labels_of_other_threads_.clear();
+  outcome.verdict = rejection.reason != nullptr ? Verdict::discarded
+                    : in_body                   ? Verdict::passed
+                                                : Verdict::not_run;
+  if (!doubt_ && !fault_ && !skip_) return rejection;
+
+  std::optional<Doubt> doubt = std::exchange(doubt_, {});
+  std::optional<Fault> fault = std::exchange(fault_, {});
+  std::optional<std::string> skip = std::exchange(skip_, {});
+  if (doubt && (source != nullptr ? side_by_side_ : is_side_by_side)) {
+    labels_.clear();
+    throw Doubt{doubt->fault};
+  }
+  if (!fault && doubt) fault = doubt->fault;
+  if (fault || skip) {
+    outcome.verdict = fault ? Verdict::failed : Verdict::skipped;
+    outcome.fault = fault ? std::move(*fault) : Fault{.message = std::move(*skip)};
+  }
+  return rejection;
+}
+
+}  // namespace lawful::detail

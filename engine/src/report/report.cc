@@ -1,0 +1,301 @@
+#include "report/report.h"
+
+#include <absl/strings/str_cat.h>
+#include <absl/strings/str_format.h>
+#include <absl/strings/str_replace.h>
+
+#include <algorithm>
+#include <array>
+#include <cmath>
+
+#include "lawful/options.h"
+#include "lawful/show.h"
+
+namespace lawful {
+namespace detail {
+namespace {
+
+using absl::StrAppend;
+using absl::StrCat;
+using Origin = Result::Origin;
+
+std::string counted(std::uint64_t count, const char* noun) {
+  return StrCat(count, " ", noun, count == 1 ? "" : "s");
+}
+
+std::string indented(std::string text, const char* first = "  ", const char* rest = "  ") {
+  text.erase(text.find_last_not_of('\n') + 1);
+  return StrCat(first, absl::StrReplaceAll(text, {{"\n", StrCat("\n", rest)}}), "\n");
+}
+
+std::string describe(const Fault& fault) {
+  const std::string detail = fault.message.empty() ? "" : ": " + fault.message;
+  switch (fault.kind) {
+    case Fault::Kind::exception: return StrCat("The law threw ", fault.label, detail);
+    case Fault::Kind::generator: return StrCat("A generator threw ", fault.label, detail);
+    case Fault::Kind::crash:
+      return StrCat("The case ended in ", fault.label, fault.message.empty() ? "" : "\n",
+                    fault.message);
+    default:
+      return fault.file.empty() ? fault.message
+                                : StrCat(fault.file, ":", fault.line, ": ", fault.message);
+  }
+}
+
+class Report {
+ public:
+  Report(const Result& result, const Commands& commands) : result_(result), commands_(commands) {}
+
+  std::string write() && {
+    StrAppend(&out_, "Law ", result_.law, " ", headline(), "\n");
+    const Status status = result_.status;
+    const bool has_fault =
+        status == Status::falsified || status == Status::error || status == Status::flaky;
+    if (result_.fault.kind != Fault::Kind::misuse || !result_.token.empty()) {
+      write_case();
+      if (has_fault) {
+        write_fault();
+        write_path();
+        write_others();
+      } else {
+        write_statistics();
+      }
+      if (status != Status::passed && status != Status::skipped) write_commands();
+    }
+    return printable(out_);
+  }
+
+ private:
+  std::string cut(const std::string& text, std::size_t limit) const {
+    return shortened(text, result_.verbose ? whole : limit);
+  }
+
+  std::string place() const {
+    constexpr std::array origins{"",
+                                 "an example",
+                                 "a pinned case",
+                                 "a saved case",
+                                 "the replayed case",
+                                 "the resumed case",
+                                 "the fuzzer's input"};
+    if (result_.origin != Origin::generated)
+      return StrCat("on ", origins[static_cast<std::size_t>(result_.origin)]);
+    if (result_.passed_over > 0)
+      return StrCat("at case ", result_.passed_over + result_.cases + result_.discards);
+    return StrCat("at case ", result_.cases, " (", result_.discards, " discarded)");
+  }
+
+  std::string headline() const {
+    const std::string tally =
+        StrCat(counted(result_.cases, "case"), " (", result_.discards, " discarded)");
+    const std::string known =
+        result_.known_failure ? StrCat(", a known failure: ", *result_.known_failure) : "";
+    switch (result_.status) {
+      case Status::passed:
+        if (result_.origin != Origin::generated)
+          return StrCat("passed ", place(), ": the failure did not reproduce");
+        return StrCat(
+            "passed ", tally,
+            result_.distinct ? StrCat(", only ", *result_.distinct, " of them distinct") : "");
+      case Status::falsified: return StrCat("falsified ", place(), known);
+      case Status::flaky: return StrCat("is flaky ", place(), known);
+      case Status::exhausted: return StrCat("exhausted after ", tally, ": too many discards");
+      case Status::insufficient_coverage: return StrCat("has insufficient coverage after ", tally);
+      case Status::skipped:
+        return StrCat("skipped", result_.remark.empty() ? "" : ". ", result_.remark);
+      case Status::error: break;
+    }
+    if (result_.fault.kind == Fault::Kind::misuse && result_.token.empty())
+      return StrCat("cannot run. ", result_.fault.message);
+    return result_.fault.kind == Fault::Kind::claim ? "passed unexpectedly"
+                                                    : StrCat("ended in an error ", place(), known);
+  }
+
+  void write_case() {
+    constexpr std::size_t longest_value = 2000;
+    const Case& shown = result_.final_case;
+    if (!shown.values.empty()) out_ += "\n";
+    write_lines(shown.values.size(), 1000, "values", [&](std::size_t at) {
+      const Case::Value& value = shown.values[at];
+      was_cut_ = was_cut_ || value.text.size() > longest_value;
+      return StrCat(value.name, value.name.empty() ? "" : " = ", cut(value.text, longest_value));
+    });
+    if (!shown.notes.empty()) out_ += "\n";
+    write_lines(shown.notes.size(), 100, "notes",
+                [&](std::size_t at) { return cut(shown.notes[at], longest_value); });
+  }
+
+  // Leaves out the middle of more than `most`.
+  void write_lines(std::size_t count, std::size_t most, const char* noun,
+                   FunctionRef<std::string(std::size_t)> line) {
+    const std::size_t hidden = result_.verbose || count <= most + 1 ? 0 : count - most;
+    for (std::size_t at = 0; at < count; ++at) {
+      if (at == most / 2 && hidden > 0) {
+        StrAppend(&out_, "  ... ", hidden, " more ", noun, "\n");
+        at += hidden;
+        was_cut_ = true;
+      }
+      out_ += indented(line(at));
+    }
+  }
+
+  void write_fault() {
+    constexpr std::size_t longest_message = 4000;
+    const bool asserted = result_.fault.message.starts_with("LAWFUL_ASSERT");
+    StrAppend(
+        &out_, "\n",
+        indented(cut(describe(result_.fault), longest_message), "  ", asserted ? "    " : "  "));
+    if (!result_.remark.empty()) StrAppend(&out_, "\n", result_.remark, "\n");
+  }
+
+  void write_path() {
+    const Result::Shrink& shrink = result_.shrink;
+    if (shrink.reason == ShrinkReason::not_needed) return;
+    constexpr std::array reasons{"", " (no simpler candidate fails)", " (a simpler case may exist)",
+                                 " (a simpler case may exist)", " (the search could not go on)"};
+    StrAppend(&out_, "\nShrink path: ", counted(shrink.path.size(), "step"), ", ",
+              shrink.evaluations, " of ", shrink.budget, " evaluations, ", to_string(shrink.reason),
+              reasons[static_cast<std::size_t>(shrink.reason)], "\n");
+    if (!shrink.path.empty()) write_steps();
+    if (shrink.error) out_ += indented(describe(*shrink.error));
+  }
+
+  void write_steps() {
+    constexpr std::size_t longest_step = 72;
+    constexpr std::size_t head = 4;
+    constexpr std::size_t tail = 6;
+    const std::vector<Step>& path = result_.shrink.path;
+    const std::size_t hidden =
+        result_.verbose || path.size() <= head + tail + 1 ? 0 : path.size() + 1 - head - tail;
+    const auto shown = [&](std::size_t step) { return step < head || step >= head + hidden; };
+    const auto text = [&](std::size_t step) {
+      return cut(absl::StrReplaceAll(step == 0 ? result_.first_case.text() : path[step - 1].text,
+                                     {{"\n", " "}}),
+                 longest_step);
+    };
+    std::size_t width = 0;
+    for (std::size_t step = 1; step <= path.size(); ++step) {
+      if (shown(step)) width = std::max(width, std::min(text(step).size(), longest_step));
+    }
+    const auto digits = static_cast<int>(StrCat(path.size()).size());
+    absl::StrAppendFormat(&out_, "  %*d  %s\n", digits, 0, text(0));
+    for (std::size_t step = 1; step <= path.size(); ++step) {
+      if (shown(step)) {
+        absl::StrAppendFormat(&out_, "  %*d  %-*s   %s\n", digits, step, static_cast<int>(width),
+                              text(step), path[step - 1].move);
+      } else if (step == head) {
+        absl::StrAppendFormat(&out_, "  %*s  ... %d more steps\n", digits, "", hidden);
+      }
+    }
+    was_cut_ = was_cut_ || hidden > 0;
+  }
+
+  void write_others() {
+    constexpr std::size_t longest_message = 500;
+    for (const Result::Other& other : result_.others) {
+      StrAppend(&out_, "\nA different failure was met on the way:\n", indented(other.text),
+                indented(cut(describe(other.fault), longest_message)));
+      if (!other.token.empty())
+        out_ += indented("Replay it: " + commands_.replay_case(other.token));
+    }
+  }
+
+  void write_statistics() {
+    if (result_.status == Status::exhausted) {
+      for (const Count& source : result_.discard_sources)
+        StrAppend(&out_, "  ", source.count, " by ", source.name, "\n");
+      out_ +=
+          "Generate valid values directly, with bounds, map or bind, or raise the option "
+          "`discard_ratio`.\n";
+    }
+    constexpr std::size_t most_labels = 30;
+    constexpr double bar_width = 20;
+    std::size_t shown = 0;
+    for (const Count& label : result_.labels) {
+      if (++shown > most_labels && label.required == 0 && label.count > 0 && !result_.verbose)
+        continue;
+      const double share = static_cast<double>(label.count) /
+                           static_cast<double>(std::max<std::uint64_t>(result_.cases, 1));
+      const std::string bar(static_cast<std::size_t>(std::ceil(share * bar_width)), '#');
+      absl::StrAppendFormat(&out_, "  %5.1f%%  %-20s  %s", 100 * share, bar, label.name);
+      if (label.required > 0)
+        absl::StrAppendFormat(&out_, " (%s %g%%)", label.unmet ? "TOO RARE: needs" : "needs",
+                              100 * label.required);
+      out_ += label.count == 0 && label.required == 0 ? " (NEVER RAN)\n" : "\n";
+    }
+    if (shown > most_labels && !result_.verbose) StrAppend(&out_, "  ... of ", shown, " labels\n");
+  }
+
+  void write_commands() {
+    std::string lines;
+    const auto add = [&](const char* purpose, const std::string& text) {
+      if (!text.empty()) absl::StrAppendFormat(&lines, "%-18s %s\n", purpose, text);
+    };
+    const std::string& token = result_.token;
+    if (!token.empty()) add("Replay this case:", commands_.replay_case(token));
+    if (result_.origin == Origin::generated) add("Replay this run:", commands_.replay_run(result_));
+    if (result_.shrink.reason == ShrinkReason::budget ||
+        result_.shrink.reason == ShrinkReason::time_limit) {
+      add("Shrink further:",
+          commands_.resume(token, 10 * std::clamp<std::uint64_t>(result_.shrink.budget, 1000,
+                                                                 std::uint64_t{1} << 40U)));
+    }
+    if (!token.empty() && result_.origin != Origin::pinned)
+      add("Pin this case:", commands_.pin(token));
+    add("Built with:", commands_.build());
+    if (was_cut_ && !result_.verbose) add("Show it whole:", commands_.verbose());
+    if (!lines.empty()) StrAppend(&out_, "\n", lines);
+  }
+
+  const Result& result_;
+  const Commands& commands_;
+  std::string out_;
+  bool was_cut_ = false;
+};
+
+class Calls final : public Commands {
+ public:
+  std::string replay_case(const std::string& token) const override {
+    return StrCat("lawful::replay(law, \"", token, "\")");
+  }
+  std::string replay_run(const Result& result) const override {
+    const std::uint64_t cases = result.cases + result.passed_over;
+    return StrCat(
+        "lawful::check(law, {",
+        result.passed_over == 0 && cases > Options{}.cases.value ? StrCat(".cases = ", cases, ", ")
+                                                                 : "",
+        ".seed = ", result.seed,
+        result.passed_over > 0 ? StrCat(", .first_case = ", cases + result.discards - 1) : "",
+        "})");
+  }
+  std::string resume(const std::string& token, std::uint64_t budget) const override {
+    return StrCat("lawful::resume(law, \"", token, "\", {.shrink_budget = ", budget, "})");
+  }
+  std::string pin(const std::string& token) const override {
+    return PinLine{}.before + show(token) + PinLine{}.after;
+  }
+  std::string verbose() const override { return "set .verbose = true"; }
+};
+
+}  // namespace
+
+std::string report(const Result& result, const Commands& commands) {
+  return Report(result, commands).write();
+}
+
+Grade grade_of(const Result& result) {
+  if (result.passed()) return Grade::passed;
+  if (result.status == Status::skipped) return Grade::skipped;
+  if (result.fault.kind == Fault::Kind::misuse) return Grade::misuse;
+  return result.known_failure ? Grade::known_failure : Grade::failed;
+}
+
+Reported reported(const Result& result) {
+  return {result, lawful::report(result), grade_of(result)};
+}
+
+}  // namespace detail
+
+std::string report(const Result& result) { return detail::report(result, detail::Calls()); }
+
+}  // namespace lawful

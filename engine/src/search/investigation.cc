@@ -1,0 +1,235 @@
+#include "search/investigation.h"
+
+#include <algorithm>
+#include <utility>
+
+#include "lawful/detail/token.h"
+
+namespace lawful::detail {
+namespace {
+
+constexpr std::size_t step_text_limit = 160;
+constexpr std::size_t most_others = 3;
+
+void blame(const Fault& fault, Result& result) {
+  result.fault = fault;
+  result.status = fault.kind == Fault::Kind::claim ? Status::falsified : Status::error;
+}
+
+// Crashes are never crowded out: nothing else would tell of them.
+void add_other(std::uint32_t mark, const Outcome& outcome, Result& result) {
+  const std::uint64_t signature = signature_of(outcome.fault);
+  const bool known = std::ranges::any_of(result.others, [&](const Result::Other& other) {
+    return signature_of(other.fault) == signature;
+  });
+  if (known || (result.others.size() >= most_others && outcome.fault.kind != Fault::Kind::crash))
+    return;
+  result.others.push_back({outcome.fault, shortened(outcome.shown.text(), step_text_limit),
+                           outcome.record.empty() ? "" : token_of(pack(mark, outcome.record))});
+}
+
+// The strategy of shrinking: the search supplies the cases.
+class Shrinking final : public shrink::Evaluator {
+ public:
+  Shrinking(std::uint32_t mark, Executor& executor, Observer& observer, shrink::Nodes first,
+            Result& result)
+      : mark_(mark),
+        executor_(executor),
+        observer_(observer),
+        result_(result),
+        packed_(pack(mark, first)),
+        signature_(signature_of(result.fault)),
+        request_{.text_limit = result.verbose ? whole : step_text_limit, .quiet = true} {}
+
+  shrink::Trial evaluate(shrink::Record& candidate, shrink::Gate gate,
+                         shrink::Record& used) override {
+    const auto admits = [&](const Outcome& so_far) { return gate(so_far.record); };
+    const Executor::Gate executors_gate = admits;
+    input_.record.swap(candidate);
+    last_.record.swap(used);
+    executor_.run(input_, request_, last_, &executors_gate);
+    shrink::Trial trial{last_.verdict, 0, last_.called_law};
+    if (last_.verdict == Verdict::failed) {
+      trial.signature = signature_of(last_.fault);
+      trial.generator_failed = !last_.called_law || last_.fault.kind == Fault::Kind::generator;
+      if (trial.generator_failed) {
+        result_.shrink.error = last_.fault;
+      } else if (trial.signature != signature_) {
+        add_other(mark_, last_, result_);
+      }
+    }
+    input_.record.swap(candidate);
+    last_.record.swap(used);
+    return trial;
+  }
+
+  void accept(const shrink::Record& best, std::string_view move) override {
+    std::string packed = pack(mark_, best);
+    result_.shrink.path.push_back({std::string(move),
+                                   shortened(last_.shown.text(), request_.text_limit),
+                                   edit_between(packed_, packed)});
+    packed_ = std::move(packed);
+    result_.final_case = std::move(last_.shown);
+    result_.fault = std::move(last_.fault);
+    observer_.improved(packed_);
+  }
+
+  const std::string& packed() const { return packed_; }
+
+ private:
+  std::uint32_t mark_;
+  Executor& executor_;
+  Observer& observer_;
+  Result& result_;
+  std::string packed_;
+  std::uint64_t signature_;
+  Request request_;
+  Input input_{.kind = Input::Kind::candidate};
+  Outcome last_;
+};
+
+}  // namespace
+
+void adopt(const Outline& law, const Outcome& outcome, Result& result) {
+  result.first_case = result.final_case = outcome.shown;
+  if (!outcome.record.empty() && result.origin != Origin::example)
+    result.first_token = result.token = token_of(pack(mark_of(law.key()), outcome.record));
+  if (outcome.verdict == Verdict::failed) blame(outcome.fault, result);
+}
+
+Investigation::Investigation(const Outline& law, const Options& options, Executor& executor,
+                             Observer& observer, Fault fault, std::string ending, Result& result)
+    : law_(law),
+      options_(options),
+      executor_(executor),
+      observer_(observer),
+      fault_(std::move(fault)),
+      ending_(std::move(ending)),
+      result_(result) {
+  // The failure stands from here on, whatever trouble follows.
+  result.remark.clear();
+  blame(fault_, result);
+}
+
+// A corrupt heap can end in any way at all, but nothing else passes for it.
+bool Investigation::is_the_same(const Outcome& outcome) const {
+  const bool crashed = !ending_.empty() || fault_.kind == Fault::Kind::crash;
+  return outcome.verdict == Verdict::failed &&
+         (signature_of(outcome.fault) == signature_of(fault_) ||
+          (!ending_.empty() && outcome.ending == ending_) ||
+          (crashed && !fault_.label.starts_with(hang_label) &&
+           outcome.fault.label == corrupt_heap_label));
+}
+
+bool Investigation::recurs_on(const Input& input) {
+  Outcome again;
+  // A process that died has already printed all there is to see.
+  const Request request{.quiet = tried_ || !ending_.empty()};
+  for (std::uint64_t runs = 0; runs < options_.repeats && !is_the_same(again); ++runs)
+    executor_.run(input, request, again);
+  const bool recurs = is_the_same(again);
+  if (!std::exchange(tried_, true) || recurs) outcome_ = std::move(again);
+  return recurs;
+}
+
+bool Investigation::also_dies(const Input& input) {
+  Outcome other;
+  executor_.run(input, {.quiet = true}, other);
+  return other.ending == ending_ && other.fault.label != corrupt_heap_label;
+}
+
+bool Investigation::find_culprit(Input& input, const Stretch& earlier) {
+  const Clock::time_point deadline =
+      Clock::now() +
+      std::max<std::chrono::milliseconds>(options_.time_limit, std::chrono::seconds(30));
+  for (std::uint64_t end = earlier.count, width = 16; end > 0; width *= 4) {
+    const Stretch window = earlier.part(end - std::min(width, end), end);
+    if (narrow(input, window, deadline)) return true;
+    end -= window.count;
+  }
+  return false;
+}
+
+bool Investigation::narrow(Input& input, Stretch stretch, Clock::time_point deadline) {
+  stretch.quiet = true;
+  if (stretch.count == 0 || Clock::now() > deadline) return false;
+  Tally tally;
+  executor_.run(input, stretch, tally);
+  if (!tally.fault) return false;
+  input.index = tally.failed_index;
+  if (recurs_on(input)) return true;
+  const std::uint64_t before = (tally.failed_index - stretch.first) / stretch.stride;
+  return narrow(input, stretch.part(0, before / 2), deadline) ||
+         narrow(input, stretch.part(before / 2, before), deadline);
+}
+
+// In full, with no call of the body.
+Outcome Investigation::arguments_of(const shrink::Record& record) {
+  Outcome outcome;
+  executor_.run({.kind = Input::Kind::token, .record = record}, {.runs_body = false, .quiet = true},
+                outcome);
+  return outcome;
+}
+
+bool Investigation::generates_the_same_again() {
+  Outcome again = arguments_of(outcome_.record);
+  if (again.verdict != Verdict::not_run || again.misfit) return false;
+  const auto arguments = std::span(outcome_.shown.values).first(again.shown.values.size());
+  if (std::ranges::equal(again.shown.values, arguments, {}, &Case::Value::text, &Case::Value::text))
+    return true;
+  if (!again.custom_text) return false;
+  // A user's printer may show an address, or the order of a hash table. Only the law can tell.
+  executor_.run({.kind = Input::Kind::token, .record = outcome_.record}, {.quiet = true}, again);
+  return is_the_same(again);
+}
+
+void Investigation::conclude(const std::string& reason_not_to_shrink) {
+  adopt(law_, outcome_, result_);
+  const bool blames_generator =
+      !outcome_.called_law || outcome_.fault.kind == Fault::Kind::generator;
+  if (!reason_not_to_shrink.empty()) {
+    blame(fault_, result_);
+    result_.remark = "The case is not shrunk, as " + reason_not_to_shrink + ".";
+  } else if (!is_the_same(outcome_)) {
+    if (outcome_.verdict == Verdict::failed) add_other(mark_of(law_.key()), outcome_, result_);
+    result_.status = Status::flaky;
+    result_.fault = fault_;
+    result_.remark =
+        std::string(
+            fault_.label == leak_label
+                ? "The law leaked, but no case did when it was run by itself, so the case shown is "
+                  "only the last. "
+                : "The case failed, and then did not fail in that way when it was run again. ") +
+        "The law depends on something besides its input: earlier cases" +
+        (ending_.empty() ? "" : " or tests") +
+        ", threads, time, or a generator that is not deterministic.";
+  } else if (!blames_generator && !result_.token.empty() && !generates_the_same_again()) {
+    result_.status = Status::flaky;
+    result_.remark =
+        "A generator is not deterministic: the same choices gave values that print differently. "
+        "The case shown failed, but its token may not bring it back.";
+  }
+  observer_.found(result_);
+  if (!blames_generator && !result_.token.empty() && result_.remark.empty()) shrink();
+}
+
+void Investigation::shrink() {
+  shrink::Record& record = outcome_.record;
+  Shrinking shrinking(mark_of(law_.key()), executor_, observer_, record, result_);
+  result_.shrink.budget = options_.shrink_budget;
+  const shrink::Ending ending =
+      shrink::search(record, signature_of(result_.fault), shrinking,
+                     {options_.shrink_budget, options_.repeats, options_.time_limit});
+  result_.shrink.evaluations = ending.evaluations;
+  result_.shrink.reason = ending.reason;
+  result_.token = token_of(shrinking.packed());
+
+  // The search printed no more of each argument than a step shows.
+  const auto cut = [](const Case::Value& value) {
+    return value.text.find(" ... ") != std::string::npos;
+  };
+  if (!result_.shrink.path.empty() && std::ranges::any_of(result_.final_case.values, cut))
+    std::ranges::move(arguments_of(record).shown.values, result_.final_case.values.begin());
+}
+
+}  // namespace lawful::detail

@@ -1,0 +1,332 @@
+#include "search/run.h"
+
+#include <xxhash.h>
+
+#include <algorithm>
+#include <random>
+
+#include "execute/worker.h"
+#include "lawful/detail/run.h"
+#include "lawful/detail/token.h"
+#include "lawful/failure.h"
+#include "search/investigation.h"
+#include "search/random_cases.h"
+#include "search/survey.h"
+
+namespace lawful::detail {
+namespace {
+
+// Only such a failure can be the one that is known. Any other means that the law tested nothing.
+bool is_the_codes_fault(const Result& result) {
+  const bool failed = result.status == Status::falsified || result.status == Status::error ||
+                      result.status == Status::flaky;
+  return failed && result.fault.kind != Fault::Kind::generator &&
+         result.fault.kind != Fault::Kind::misuse;
+}
+
+class Run {
+ public:
+  Run(const Outline& law, const Plan& plan, Executor& executor, Observer& observer, Result& result)
+      : law_(law),
+        plan_(plan),
+        options_(plan.options),
+        executor_(executor),
+        observer_(observer),
+        result_(result) {}
+
+  void go() {
+    gather_given();
+    if (plan_.death) return take_up(*plan_.death);
+    for (const Given& given : given_) {
+      if (!run_given(given)) return;
+    }
+    if (plan_.only) return finish({given_[0].origin, given_[0].input});
+
+    Whereabouts random{.input = {.pool = law_.pool}};
+    if (std::uint64_t trials = 0; law_.surveys) {
+      if (const auto failed = survey(executor_, observer_, random.input.pool, trials)) {
+        result_.cases = trials;
+        return investigate(*failed);
+      }
+    }
+    for (std::size_t i = 0; i < plan_.saved.size(); ++i) {
+      const SavedCase& saved = plan_.saved[i];
+      if (saved.token.empty() &&
+          !run_given({Origin::saved,
+                      {.index = saved.index, .seed = saved.seed, .pool = random.input.pool},
+                      i}))
+        return;
+    }
+    const std::string key = law_.key();
+    random.input.seed = XXH3_64bits_withSeed(key.data(), key.size(), result_.seed);
+    run_random(random);
+  }
+
+  bool has_failure() const { return has_failure_; }
+
+ private:
+  // A case of the strategy that comes first: those that the run was given.
+  struct Given {
+    Origin origin;
+    Input input;
+    std::size_t number = 0;  // Among the saved cases.
+    std::string name{};
+  };
+
+  void add_token(Origin origin, std::string_view token, std::size_t number = 0) {
+    const std::string name = (origin == Origin::pinned ? "The pinned token " : "The token ") +
+                             shortened(unwrapped(token), 40);
+    const std::string packed = packed_in(token);
+    if (mark_in(packed) != mark_of(law_.key()))
+      throw Misuse(name + " belongs to another law, not to " + show(law_.key()) + ".");
+    given_.push_back(
+        {origin, {.kind = Input::Kind::token, .record = record_in(packed)}, number, name});
+  }
+
+  void gather_given() {
+    if (plan_.only && plan_.only->origin != Origin::fuzzed)
+      return add_token(plan_.only->origin, plan_.only->text);
+    if (plan_.only)
+      return given_.push_back(
+          {Origin::fuzzed, {.kind = Input::Kind::bytes, .bytes = plan_.only->text}});
+    for (std::size_t i = 0; i < law_.example_count; ++i)
+      given_.push_back({Origin::example, {Input::Kind::example, i}, 0, "Example " + show(i + 1)});
+    for (const std::string& pin : law_.pins) add_token(Origin::pinned, pin);
+    for (std::size_t i = 0; i < plan_.saved.size(); ++i) {
+      if (!plan_.saved[i].token.empty()) add_token(Origin::saved, plan_.saved[i].token, i);
+    }
+  }
+
+  // False if it ends the run.
+  bool run_given(const Given& given) {
+    result_.origin = given.origin;
+    Whereabouts here{given.origin, given.input};
+    observer_.at(here);
+    const bool replaying = given.origin == Origin::replayed;
+    const auto announce = [&](const Outcome& so_far) {
+      return observer_.replaying(so_far.shown), true;
+    };
+    const Executor::Gate gate = announce;
+    Outcome outcome;
+    executor_.run(given.input, {}, outcome, replaying ? &gate : nullptr);
+    for (std::uint64_t runs = 1; runs < options_.repeats && outcome.verdict == Verdict::passed;
+         ++runs)
+      executor_.run(given.input, {}, outcome);
+    observer_.ran(outcome, given.origin);
+
+    const bool failed = outcome.verdict == Verdict::failed;
+    if (given.origin == Origin::saved) {
+      if (!failed && outcome.verdict != Verdict::skipped)
+        observer_.saved_case_passed(given.number, outcome.misfit);
+    } else if (outcome.misfit) {
+      throw Misuse(given.name +
+                   " is stale: it no longer fits the law's generators, draws or preconditions.");
+    } else if (outcome.verdict == Verdict::discarded && given.origin == Origin::example) {
+      throw Misuse(given.name + " tests nothing, as it is discarded by " + outcome.fault.message +
+                   ".");
+    } else if (outcome.verdict == Verdict::discarded) {
+      skipped_ = "The input is discarded by " + outcome.fault.message + ".";
+    } else if (outcome.verdict == Verdict::skipped) {
+      skipped_ = outcome.fault.message;
+    }
+    if (plan_.only) {
+      result_.cases = 1;
+      adopt(law_, outcome, result_);
+    }
+    if (failed && !replaying) {
+      // Choices that were made to fit are the case now.
+      if (outcome.misfit) here.input.record = outcome.record;
+      here.fault = outcome.fault;
+      investigate(here);
+    }
+    return !failed;
+  }
+
+  void run_random(Whereabouts& random) {
+    result_.origin = Origin::generated;
+    observer_.at(random);
+    RandomCases cases(law_, options_, random.input, executor_, observer_);
+    const Tally& tally = cases.run(result_);
+    const std::uint64_t done = result_.cases + result_.discards;
+    random.input.index =
+        tally.fault ? tally.failed_index
+                    : cases_of(options_, done).index(done - std::min<std::uint64_t>(done, 1));
+    random.fault = tally.fault;
+    tally.fault ? investigate(random) : finish(random);
+  }
+
+  // No case has failed so far, and `last` is the last.
+  void finish(Whereabouts last) {
+    if ((last.fault = executor_.finish())) {
+      if (last.origin != Origin::replayed) return investigate(last);
+      result_.status = last.fault->kind == Fault::Kind::claim ? Status::falsified : Status::error;
+      result_.fault = *last.fault;
+    } else if (skipped_ && result_.status != Status::exhausted) {
+      result_.status = Status::skipped;
+      result_.remark = *skipped_;
+    }
+  }
+
+  void take_up(const Death& death) {
+    Whereabouts here = death.whereabouts;
+    if (!here.fault) here.fault = death.cause;
+    if (plan_.only || here.input.kind == Input::Kind::trial)
+      result_.cases = plan_.only ? 1 : here.input.seed + 1;
+    investigate(here);
+  }
+
+  // Makes the counts lead up to the failing case.
+  void locate(const Whereabouts& here, std::uint64_t cases, std::uint64_t discards) {
+    result_.origin = here.origin;
+    if (!is_random(here)) return;
+    if (cases + discards > here.input.index) cases = discards = 0;
+    result_.cases = cases + 1;
+    result_.discards = discards;
+    result_.passed_over = here.input.index - cases - discards;
+  }
+
+  void investigate(Whereabouts here) {
+    has_failure_ = true;
+    observer_.at(here);
+    const std::uint64_t cases = result_.cases;
+    const std::uint64_t discards = result_.discards;
+    locate(here, cases, discards);
+    const bool crashed = plan_.death || here.fault->kind == Fault::Kind::crash;
+    Executor& executor =
+        crashed && plan_.executor_for_crashes ? plan_.executor_for_crashes() : executor_;
+    Investigation investigation(law_, options_, executor, observer_, *here.fault,
+                                plan_.death ? plan_.death->ending : "", result_);
+    std::string distrust;
+    const bool recurs = investigation.recurs_on(here.input);
+    const bool moved = !recurs && crashed && !here.fault->label.starts_with(hang_label) &&
+                       look_further(investigation, here);
+    if (recurs && plan_.death && !is_trustworthy(investigation, here))
+      distrust =
+          "a fresh start of the program dies in that way even on a case that passed, so the law "
+          "may need an earlier test to have run";
+    locate(here, cases, discards);
+    if (moved || plan_.death) {
+      const Outcome& seen = investigation.outcome();
+      observer_.ran(
+          recurs || moved
+              ? seen
+              : Outcome{.verdict = Verdict::failed, .fault = *here.fault, .shown = seen.shown},
+          here.origin);
+    }
+    investigation.conclude(distrust);
+  }
+
+  // The case that was running may be innocent. Sets `here` to one on which the failure recurs.
+  bool look_further(Investigation& investigation, Whereabouts& here) {
+    Input input = here.input;
+    for (const std::uint64_t index :
+         plan_.death ? plan_.death->indices : std::vector<std::uint64_t>{}) {
+      input.index = index;
+      if (index != here.input.index && investigation.recurs_on(input))
+        return here.input = input, true;
+    }
+    for (const Given& given : given_) {
+      if (investigation.recurs_on(given.input))
+        return here = {given.origin, given.input, here.fault}, true;
+    }
+    const Stretch shard = cases_of(options_, 0);
+    if (!is_random(here) || here.input.index < shard.first) return false;
+    if (!investigation.find_culprit(input,
+                                    shard.part(0, (here.input.index - shard.first) / shard.stride)))
+      return false;
+    return here.input = input, true;
+  }
+
+  bool is_trustworthy(Investigation& investigation, const Whereabouts& here) {
+    if (!is_random(here)) return true;
+    Input first = here.input;
+    first.index = cases_of(options_, 0).first;
+    return first.index == here.input.index || options_.threads > 1 ||
+           !investigation.also_dies(first);
+  }
+
+  const Outline& law_;
+  const Plan& plan_;
+  const Options& options_;
+  Executor& executor_;
+  Observer& observer_;
+  Result& result_;
+  std::vector<Given> given_;
+  std::optional<std::string> skipped_;
+  bool has_failure_ = false;
+};
+
+}  // namespace
+
+void validate(const Options& options) {
+  const auto require = [](bool holds, const char* message) {
+    if (!holds) throw Misuse(message);
+  };
+  constexpr std::uint64_t most = std::uint64_t{1} << 62U;
+  require(options.cases > 0 && options.cases < most,
+          "A law needs at least one case; zero would pass without testing anything.");
+  require(options.repeats > 0, "The option `repeats` must be at least 1.");
+  require(options.threads > 0 && options.threads <= 1024,
+          "The option `threads` must be from 1 to 1024.");
+  require(options.shard < options.shards,
+          "The option `shard` counts from 0, and must be below `shards`.");
+  require(std::min({options.time_limit, options.case_time_limit, options.duration}).count() >= 0,
+          "A time cannot be negative.");
+}
+
+std::uint64_t fresh_seed() {
+  static thread_local std::random_device device;
+  return device();
+}
+
+Result misuse_result(std::string law, std::string message) {
+  return {.status = Status::error,
+          .law = std::move(law),
+          .fault = {.kind = Fault::Kind::misuse, .message = std::move(message)}};
+}
+
+Fault stray_gtest_fault() {
+  return {.kind = Fault::Kind::misuse,
+          .message =
+              "A GoogleTest assertion has failed outside GoogleTest's adapter, where it cannot "
+              "fail a case; use LAWFUL_ASSERT, or run the law with EXPECT_LAW."};
+}
+
+Result first_result(const Outline& law, const Options& options) {
+  return {.status = law.not_applicable ? Status::skipped : Status::passed,
+          .law = law.id(),
+          .seed = options.seed ? *options.seed : fresh_seed(),
+          .remark = law.not_applicable ? "Not applicable: " + *law.not_applicable : "",
+          .verbose = options.verbose};
+}
+
+Result run(const Outline& law, const Plan& plan, Executor& executor, Observer& observer) {
+  Result result = first_result(law, plan.options);
+  Run run(law, plan, executor, observer, result);
+  try {
+    run.go();
+  } catch (const std::exception& error) {
+    const bool lacks_worker = dynamic_cast<const NoWorker*>(&error) != nullptr;
+    const std::string trouble =
+        lacks_worker ? std::string("No more cases can be run, as ") + error.what() + "."
+                     : error.what();
+    // Lawful's own trouble (no more processes, say) must not cost a failure that it has found.
+    if (!run.has_failure() || result.passed()) return misuse_result(result.law, trouble);
+    result.shrink.reason = ShrinkReason::error;
+    result.shrink.error = {.kind = Fault::Kind::misuse, .message = trouble};
+    if (!result.first_token.empty()) result.token = token_at(result, result.shrink.path.size());
+  }
+  if (law.known_failure && !plan.only) {
+    if (result.passed() && plan.options.shards == 1) {
+      result.status = Status::error;
+      result.fault = {.message = "It is marked as a known failure (" + *law.known_failure +
+                                 "), but it passed " + show(result.cases) +
+                                 " cases. Remove the mark if it is mended."};
+    } else if (is_the_codes_fault(result)) {
+      result.known_failure = law.known_failure;
+    }
+  }
+  return result;
+}
+
+}  // namespace lawful::detail

@@ -1,0 +1,79 @@
+// One run of one law. It takes cases from each strategy in turn, hands them to an executor, and
+// investigates the first failure. It runs none of the user's code, so any process can do it.
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "execute/executor.h"
+#include "lawful/detail/saved.h"
+
+namespace lawful::detail {
+
+using Origin = Result::Origin;
+
+// The case that a run is at.
+struct Whereabouts {
+  Origin origin = Origin::generated;
+  Input input{};
+  std::optional<Fault> fault{};  // Set once the case has failed.
+};
+
+inline bool is_random(const Whereabouts& here) {
+  return here.origin == Origin::generated && here.input.kind == Input::Kind::generated;
+}
+
+// Hears how a run goes. `check` has one that does nothing.
+class Observer {
+ public:
+  virtual ~Observer() = default;
+
+  // Before a case runs, or for generated ones, before they all do; and again when one has failed.
+  virtual void at(const Whereabouts& /*whereabouts*/) {}
+  virtual void replaying(const Case& /*shown*/) {}  // Before the body runs.
+  virtual void found(const Result& /*result*/) {}   // Before shrinking starts.
+  virtual void improved(std::string_view /*packed*/) {}
+  virtual void saved_case_passed(std::size_t /*index*/, bool /*stale*/) {}
+
+  // Describing every case takes it off the fast path.
+  virtual bool wants_every_case() const { return false; }
+  virtual void ran(const Outcome& /*outcome*/, Origin /*origin*/) {}
+};
+
+// How a process died in the run that this one takes up.
+struct Death {
+  Whereabouts whereabouts{};
+  std::vector<std::uint64_t> indices{};  // Of the generated cases that its threads were at.
+  std::string ending{};
+  Fault cause{};
+};
+
+struct Plan {
+  // The one case to run, in place of all others: a token, or for `fuzzed`, bytes.
+  struct Only {
+    Origin origin;
+    std::string text;
+  };
+
+  Options options{};
+  std::optional<Only> only{};
+  std::vector<SavedCase> saved{};
+  std::optional<Death> death{};
+  // A leak or a sanitizer's report is shrunk with this executor, if it is set.
+  std::function<Executor&()> executor_for_crashes{};
+};
+
+// Throws Misuse if the options make no sense.
+void validate(const Options& options);
+
+inline bool needs_workers(const Options& options) {
+  return options.isolate || options.case_time_limit.count() > 0;
+}
+
+// The result before any case has run. It is final if the law does not apply.
+Result first_result(const Outline& law, const Options& options);
+
+Result run(const Outline& law, const Plan& plan, Executor& executor, Observer& observer);
+
+}  // namespace lawful::detail

@@ -1,0 +1,89 @@
+// `check` and its kin: a run with no settings, no files and no output.
+#include "execute/worker.h"
+#include "lawful/detail/case_context.h"
+#include "lawful/detail/run.h"
+#include "search/run.h"
+
+namespace lawful {
+namespace detail {
+namespace {
+
+// With no framework to select a test, a fresh start runs the whole program up to this check.
+Place current_place() {
+  for (const Framework& framework : frameworks()) {
+    if (std::optional<Place> place = framework.current_place()) return *place;
+  }
+  const std::vector<std::string>& arguments = platform::startup().arguments;
+  return {.own_arguments = {arguments.begin() + 1, arguments.end()}};
+}
+
+std::unique_ptr<Executor> any_workers(WorkerPlan plan) {
+  try {
+    // No fresh start can reach a check that is in the body of another law.
+    if (CaseContext::own() == nullptr || platform::has_one_thread()) return in_workers(plan);
+  } catch (const NoWorker&) {  // A copy is as good, unless the law needs the other threads.
+  }
+  plan.copies_anyway = true;
+  if (plan.rules.case_time_limit.count() == 0)
+    plan.rules.case_time_limit = std::chrono::seconds(30);
+  return in_workers(plan);
+}
+
+Result run_in_workers(const Definition& law, const Plan& plan, Observer& observer) {
+  const Place place = current_place();
+  const std::string name = "check " + law.id();
+  const std::uint64_t identity = identity_of(place, name, next_ordinal(place, name));
+  serve_if_awaited(identity, law);
+  if (std::optional<Result> known = recall_check(identity)) return *known;
+  const Options& options = plan.options;
+  const Result result = run(
+      law, plan,
+      *any_workers({.law = &law,
+                    .rules = {identity, options.case_time_limit, options.isolate, options.isolate},
+                    .arguments = arguments_for(place),
+                    .patience = patience_for_now({})}),
+      observer);
+  remember_check(identity, result);
+  return result;
+}
+
+Result run_plainly(const Definition& law, const Plan& plan) {
+  if (law.not_applicable) return first_result(law, plan.options);
+  try {
+    validate(plan.options);
+    Observer nobody;
+    return needs_workers(plan.options) ? run_in_workers(law, plan, nobody)
+                                       : run(law, plan, *in_process(law), nobody);
+  } catch (const std::exception& error) {
+    return misuse_result(law.id(), error.what());
+  }
+}
+
+}  // namespace
+
+Result check_bytes(const Law& law, std::string_view bytes) {
+  return run_plainly(law.definition(),
+                     {{.shrink_budget = 0}, {{Origin::fuzzed, std::string(bytes)}}});
+}
+
+}  // namespace detail
+
+Result check(const Law& law, const Options& options) {
+  return detail::run_plainly(law.definition(),
+                             {detail::overlaid(law.definition().options, options)});
+}
+
+Result replay(const Law& law, std::string_view token) {
+  const Options& own = law.definition().options;
+  return detail::run_plainly(
+      law.definition(),
+      {{.isolate = own.isolate, .case_time_limit = own.case_time_limit, .verbose = own.verbose},
+       {{Result::Origin::replayed, std::string(token)}}});
+}
+
+Result resume(const Law& law, std::string_view token, const Options& options) {
+  return detail::run_plainly(law.definition(), {detail::overlaid(law.definition().options, options),
+                                                {{Result::Origin::resumed, std::string(token)}}});
+}
+
+}  // namespace lawful

@@ -1,0 +1,95 @@
+#include "session/notices.h"
+
+#include <algorithm>
+#include <cstdio>
+#include <mutex>
+
+#include "execute/wire.h"
+#include "execute/worker.h"
+
+namespace lawful::detail {
+namespace {
+
+constinit std::mutex mutex;
+std::atomic<std::uint64_t> last_number = 0;
+
+// A thread that dies belongs to its own law, or else most likely to the latest.
+thread_local Notices* this_threads = nullptr;
+std::atomic<Notices*> latest = nullptr;
+
+}  // namespace
+
+Board*& own_board() {
+  static Board* board = nullptr;
+  return board;
+}
+
+// A child that the program forks has the memory, but not the supervisor.
+bool Notices::are_heard() {
+  return own_board() != nullptr && own_board()->program == platform::process_id();
+}
+
+Notices::Notices(const Definition& law, std::string farewell)
+    : law_(law),
+      farewell_(std::move(farewell)),
+      board_(farewell_.empty() ? own_board() : nullptr),
+      number_(++last_number) {
+  latest = this_threads = this;
+  watch_.emplace(last_act);
+}
+
+Notices::~Notices() {
+  stop_watching();
+  post(done, {});
+}
+
+void Notices::stop_watching() {
+  Notices* self = this;
+  latest.compare_exchange_strong(self, nullptr);
+  if (this_threads == this) this_threads = nullptr;
+  watch_.reset();
+}
+
+void Notices::post(Kind kind, std::string_view bytes) const {
+  if (board_ == nullptr) return;
+  const std::string message = encode(number_).append(bytes);
+  const std::lock_guard lock(mutex);
+  board_->notices.send(kind, message, wait_a_moment);
+}
+
+std::shared_ptr<Position> Notices::take_position(std::chrono::milliseconds limit) {
+  platform::DeathWatch::cover_thread();
+  if (board_ == nullptr) return nullptr;
+  const std::lock_guard lock(mutex);
+  Board::Thread* const end = board_->threads() + board_->threads_used;
+  Board::Thread* thread =
+      std::find_if(board_->threads(), end, [](const Board::Thread& each) { return each.law == 0; });
+  if (thread == end && board_->threads_used == Board::most_threads) return nullptr;
+  thread->position.index = 0;
+  thread->milliseconds = limit.count();
+  thread->law = number_;
+  if (thread == end) ++board_->threads_used;
+  return {&thread->position, [thread](Position* /*position*/) { thread->law = 0; }};
+}
+
+void Notices::last_act(int cause) {
+  const Notices* own = this_threads != nullptr ? this_threads : latest.load();
+  Board* board = own != nullptr ? own->board_ : nullptr;
+  if (board == nullptr) {
+    if (own != nullptr && cause != platform::by_sanitizer)
+      std::fputs(own->farewell_.c_str(), stderr);
+    if (cause == platform::by_exit && !are_heard()) platform::exit_at_once(1);
+    return;
+  }
+  if (cause > 0) board->last_words.signal = cause;
+  if (std::uint64_t free = 0; !board->witness_law.compare_exchange_strong(free, own->number_))
+    return;
+  board->witness_process = platform::leave_copy([&] {
+    board->witness_is_ready = true;
+    // It runs no code of the program's until it is needed.
+    for (std::uint64_t looks = 0; !board->witness.is_called; ++looks) pause(looks);
+    serve(board->witness, own->law_);
+  });
+}
+
+}  // namespace lawful::detail

@@ -1,0 +1,135 @@
+#include "session/postmortem.h"
+
+#include <absl/strings/str_cat.h>
+
+#include <algorithm>
+
+#include "lawful/detail/token.h"
+#include "search/investigation.h"
+#include "search/random_cases.h"
+
+namespace lawful::detail {
+namespace {
+
+using absl::StrCat;
+
+class Postmortem {
+ public:
+  explicit Postmortem(Remains& remains)
+      : remains_(remains),
+        config_(remains.job.config),
+        here_(remains.death.whereabouts),
+        session_(remains.law, remains.job) {
+    std::vector<std::uint64_t>& indices = remains.death.indices;
+    if (here_.fault || !is_random(here_)) indices.clear();
+    for (std::uint64_t& index : indices)
+      index = std::max(index, cases_of(config_.options, 0).first);
+    if (!indices.empty()) here_.input.index = std::ranges::max(indices);
+  }
+
+  void say_where() const {
+    say(StrCat("\nLaw ", remains_.law.id(), " was stopped by ", remains_.death.cause.label, ".\n"));
+    if (!remains_.best.empty()) {
+      say("Best case so far:  " + remains_.best + "\n");
+    } else if (is_random(here_)) {
+      say("Running case:      " +
+          session_.commands().replay_generated(*config_.options.seed, here_.input.index) + "\n");
+    }
+  }
+
+  // A replay is meant to crash in place.
+  bool is_wanted() const { return config_.crash_time_limit.count() > 0 && config_.replay.empty(); }
+
+  Reported investigate() {
+    Plan plan = session_.make_plan(false);
+    plan.death = remains_.death;
+    const auto capped = [&](std::chrono::milliseconds own) {
+      return own.count() > 0 ? std::min(own, config_.crash_time_limit) : config_.crash_time_limit;
+    };
+    plan.options.time_limit = capped(plan.options.time_limit);
+    config_.options.isolate = true;  // For the command that shrinks further.
+    WorkerPlan workers = session_.worker_plan(nullptr);
+    workers.rules.isolates = false;
+    if (workers.rules.case_time_limit.count() == 0)
+      workers.rules.case_time_limit = config_.crash_time_limit;
+    try {
+      std::unique_ptr<Executor> executor = in_workers(workers);
+      // Damage to the heap does harm only by luck, and often in a later case. With the C library's
+      // check, the case that does the damage dies of it.
+      Outcome plain;
+      executor->run(here_.input, {.quiet = true}, plain);
+      const bool recurs = plain.ending == plan.death->ending;
+      workers.variables = platform::heap_check_variables();
+      if ((!recurs || plain.fault.label == corrupt_heap_label) && !workers.variables.empty()) {
+        executor.reset();
+        executor = in_workers(workers);
+      }
+      const Result result = run(remains_.law, plan, *executor, session_);
+      if (result.fault.label == corrupt_heap_label) check_token(result, workers, executor);
+      return session_.conclude(result);
+    } catch (const NoWorker& refusal) {
+      return without_workers(refusal.what());
+    }
+  }
+
+ private:
+  // Finds whether the final case needs the heap check to fail.
+  void check_token(const Result& result, WorkerPlan workers, std::unique_ptr<Executor>& executor) {
+    if (workers.variables.empty() || result.token.empty()) return;
+    const std::vector<std::string> variables = std::exchange(workers.variables, {});
+    executor.reset();
+    Outcome plain;
+    try {
+      in_workers(workers)->run(
+          {.kind = Input::Kind::token, .record = record_in(packed_in(result.token))},
+          {.quiet = true}, plain);
+    } catch (const NoWorker&) {  // Then it is safest to say that it does.
+    }
+    if (plain.verdict != Verdict::failed) session_.needs_heap_check(variables);
+  }
+
+  Reported without_workers(const std::string& reason) {
+    Outcome seen{.record = here_.input.record};
+    try {
+      if (const auto [channel, process] = remains_.witness; channel != nullptr)
+        seen = run_in_existing(*channel, process, here_.input);
+    } catch (const NoWorker&) {  // The case is still known by its number.
+    }
+    seen.verdict = Verdict::failed;
+    seen.fault = here_.fault.value_or(remains_.death.cause);
+    session_.ran(seen, here_.origin);
+    Result result = first_result(remains_.law, config_.options);
+    result.origin = here_.origin;
+    result.cases = 1;
+    result.passed_over = here_.origin == Origin::generated ? here_.input.index : 0;
+    result.remark = "The case is not shrunk, as " + reason + ".";
+    adopt(remains_.law, seen, result);
+    if (result.token.empty() && is_random(here_))
+      session_.keep({.seed = here_.input.seed, .index = here_.input.index}, seen.fault);
+    return session_.conclude(result);
+  }
+
+  Remains& remains_;
+  Config& config_;
+  Whereabouts& here_;
+  Session session_;
+};
+
+}  // namespace
+
+void report_death(std::span<Remains> laws, bool investigates) {
+  std::vector<std::unique_ptr<Postmortem>> all;
+  for (Remains& remains : laws)
+    all.emplace_back(std::make_unique<Postmortem>(remains))->say_where();
+  std::string reports;
+  for (const std::unique_ptr<Postmortem>& each : all) {
+    if (!investigates || !each->is_wanted()) continue;
+    const Reported reported = each->investigate();
+    // A remark says why the death could not be brought back.
+    if (reported.result.remark.empty()) return say("\n" + reported.report);
+    reports += "\n" + reported.report;
+  }
+  say(reports);
+}
+
+}  // namespace lawful::detail

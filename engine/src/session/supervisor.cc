@@ -1,0 +1,161 @@
+#include "session/supervisor.h"
+
+#include <cstdlib>
+#include <map>
+
+#include "execute/wire.h"
+#include "lawful/detail/session.h"
+#include "session/notices.h"
+#include "session/postmortem.h"
+
+namespace lawful::detail {
+namespace {
+
+using platform::Process;
+
+class Supervisor {
+ public:
+  explicit Supervisor(Board& board) : board_(board) {}
+
+  // Returns only if the program could not be started.
+  void attend(Process& program) {
+    bool interrupted = false;
+    platform::Ending ending =
+        program.attend([&] { return read_notices(), finds_hang(); }, interrupted);
+    if (board_.program == 0 && ending.signal == 0) return;
+    read_notices();
+    if (laws_.empty()) platform::end_as(ending);
+
+    // The program's locks are free only once the witness has let go of them too.
+    for (unsigned looks = 0; board_.witness_process > 0 && !board_.witness_is_ready && looks < 1000;
+         ++looks)
+      pause(looks);
+    const bool hung = !hang_.empty() && !interrupted;
+    std::vector<Remains> running;
+    for (auto& [number, notices] : laws_) {
+      if (!notices[Notices::report].empty()) say("\n" + notices[Notices::report]);
+      if (!notices[Notices::report].empty() || notices[Notices::whereabouts].empty()) continue;
+      // The law whose thread died is the likeliest to be at fault.
+      const bool likeliest = number == (hung ? hung_law_ : board_.witness_law.load());
+      Remains& remains = *running.emplace(likeliest ? running.begin() : running.end());
+      decode(notices[Notices::job], remains.law, remains.job);
+      decode(notices[Notices::whereabouts], remains.death.whereabouts);
+      remains.best = notices[Notices::best];
+      remains.death.ending = hung ? hang_ : ending.text();
+      remains.death.cause =
+          hung ? Fault{Fault::Kind::crash, hang_} : board_.last_words.explain(ending, "");
+      for (const Board::Thread& thread : threads()) {
+        if (thread.law == number) remains.death.indices.push_back(thread.position.index);
+      }
+      if (number == board_.witness_law && board_.witness_process > 0)
+        remains.witness = {&board_.witness, board_.witness_process};
+    }
+    report_death(running, !interrupted);
+    platform::end_as(hung || (ending.signal == 0 && ending.code == 0) ? platform::Ending{.code = 1}
+                                                                      : ending);
+  }
+
+ private:
+  std::span<Board::Thread> threads() { return {board_.threads(), board_.threads_used}; }
+
+  void read_notices() {
+    while (const std::optional<Inbox::Message> notice = inbox_.next(board_.notices)) {
+      Decoder decoder{notice->bytes};
+      const auto law = decoder.take<std::uint64_t>();
+      if (notice->kind != Notices::done) {
+        laws_[law].at(notice->kind) = decoder.bytes;
+        continue;
+      }
+      laws_.erase(law);
+      if (law != board_.witness_law) continue;
+      // The program has lived through what looked like its end.
+      const Process witness(board_.witness_process.exchange(0));
+      board_.last_words.signal = 0;
+      board_.witness_is_ready = false;
+      board_.witness_law = 0;
+    }
+  }
+
+  // For laws that have a time limit, and could get no worker to keep it.
+  bool finds_hang() {
+    watchdogs_.resize(board_.threads_used);
+    for (std::size_t i = 0; i < watchdogs_.size() && hang_.empty(); ++i) {
+      const Board::Thread& thread = threads()[i];
+      const std::chrono::milliseconds limit(thread.milliseconds);
+      if (!watchdogs_[i].finds_hang(thread.position, limit)) continue;
+      hang_ = hang_text(limit);
+      hung_law_ = thread.law;
+    }
+    return !hang_.empty();
+  }
+
+  Board& board_;
+  Inbox inbox_;
+  std::map<std::uint64_t, std::array<std::string, Notices::done>> laws_;
+  std::vector<Watchdog> watchdogs_;
+  std::string hang_;
+  std::uint64_t hung_law_ = 0;
+};
+
+void become_supervised(void* memory) {
+  Board* board = own_board() = static_cast<Board*>(memory);
+  board->program = platform::process_id();
+  platform::keep_sanitizer_reports_in(board->last_words.report);
+}
+
+// A debugger would stay with the supervisor, and it shows a crash better than a report does.
+bool is_wanted() {
+  const char* setting = std::getenv(supervisor_variable);
+  return (setting == nullptr || !is_off(setting)) && !platform::is_in_debugger();
+}
+
+// A copy of a process has only one thread. So if a library has started others before the program's
+// own initialisers, the program is started over.
+void split(bool can_start_over) {
+  const bool copies = platform::has_one_thread();
+  if (!copies && !can_start_over) return;
+  try {
+    static auto& memories = *new std::vector<std::unique_ptr<platform::SharedMemory>>;
+    const auto& memory =
+        *memories.emplace_back(std::make_unique<platform::SharedMemory>(sizeof(Board), !copies));
+    Board& board = *new (memory.data()) Board;
+    const std::unique_ptr<Process> program =
+        copies ? Process::stand_in()
+               : std::make_unique<Process>(
+                     Process::Launch{"program", memory, platform::startup().arguments, true});
+    if (!program) return become_supervised(&board);
+    try {
+      Supervisor(board).attend(*program);
+    } catch (const std::exception& error) {
+      say(std::string("Lawful's supervisor cannot go on. ") + error.what() + "\n");
+      platform::end_as({.code = 1});
+    }
+  } catch (const std::system_error&) {  // The program runs all the same.
+  }
+}
+
+}  // namespace
+
+void supervise_from_start() {
+  const platform::Startup& startup = platform::startup();
+  if (startup.role == "worker" || own_board() != nullptr || !is_wanted()) return;
+  // A program that starts itself again, for a death test say, gets the very process that it asks
+  // for.
+  const std::string path = platform::program_path();
+  if (const char* of_parent = std::getenv(supervisor_variable);
+      of_parent != nullptr && of_parent == path)
+    return;
+  startup.role == "program" ? become_supervised(startup.memory) : split(true);
+  platform::set_variable(supervisor_variable, path);
+}
+
+bool supervise_from_now() {
+  if (Notices::are_heard()) return true;
+  static std::atomic<int> tried_in = 0;
+  const int process = platform::process_id();
+  if (tried_in.exchange(process) != process && platform::startup().role != "worker" && is_wanted())
+    split(false);
+  return Notices::are_heard();
+}
+
+}  // namespace lawful::detail

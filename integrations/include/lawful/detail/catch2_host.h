@@ -1,0 +1,39 @@
+// The part of the Catch2 adapter that is compiled with no knowledge of Catch2.
+#pragma once
+
+#include <memory>
+#include <string>
+
+#include "lawful/law.h"
+
+namespace lawful::detail {
+
+// `current_test` gives nothing outside a test. While the result of `intercept` lives, Catch2's
+// assertions go to the functions below.
+bool attach_to_catch(std::string (*current_test)(), std::shared_ptr<void> (*intercept)());
+
+// A failed assertion, such as CHECK( x < 9 ), with the values in it and any messages.
+struct CatchFailure {
+  std::string assertion;
+  std::string expansion;
+  std::string messages;
+  const char* file;
+  std::size_t line;
+};
+
+void fail_by_catch(const CatchFailure& failure);
+void skip_by_catch(const std::string& reason);
+// Catch2 would run each section in only one case, and the law would test less than it seems to.
+void refuse_catch_section();
+// Whether a crash is Catch2's to report, as that of a worker is not.
+bool is_catchs_own_process();
+
+struct CatchResult {
+  bool failed = false;
+  bool skipped = false;
+  std::string report{};
+};
+
+CatchResult run_in_catch(const Law& law, const Options& options = {});
+
+}  // namespace lawful::detail

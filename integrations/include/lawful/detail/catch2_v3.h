@@ -1,0 +1,103 @@
+// Intercepts the assertions of Catch2 3. Its later releases let nothing stand in for the object
+// that runs a test, so this takes the place of that object's reporter, and puts its counts back.
+#pragma once
+
+#ifndef CATCH_AMALGAMATED_HPP_INCLUDED
+#include <catch2/catch_test_macros.hpp>
+#include <catch2/catch_version_macros.hpp>
+#include <catch2/internal/catch_context.hpp>
+#include <catch2/internal/catch_run_context.hpp>
+#include <catch2/reporters/catch_reporter_event_listener.hpp>
+#endif
+
+#include "lawful/detail/catch2_host.h"
+
+namespace lawful::detail {
+namespace {
+
+// An explicit instantiation may name a private member, which this hands on to a variable.
+template <class Member>
+constinit Member Catch::RunContext::*catch_member = nullptr;
+
+template <class Member, Member Catch::RunContext::*Pointer>
+struct CatchMember {
+  static inline const bool is_known = (catch_member<Member> = Pointer) != nullptr;
+};
+
+template struct CatchMember<Catch::IEventListenerPtr, &Catch::RunContext::m_reporter>;
+template struct CatchMember<Catch::Totals, &Catch::RunContext::m_totals>;
+#if CATCH_VERSION_MINOR >= 9
+template struct CatchMember<Catch::Detail::AtomicCounts,
+                            &Catch::RunContext::m_atomicAssertionCount>;
+#endif
+
+class CatchInterception {
+ public:
+  CatchInterception() : real_(new Reporter(*this)) {
+    real_.swap(run_.*catch_member<Catch::IEventListenerPtr>);
+  }
+  CatchInterception(const CatchInterception&) = delete;
+  ~CatchInterception() { give_back(); }
+
+ private:
+  class Reporter final : public Catch::EventListenerBase {
+   public:
+    explicit Reporter(CatchInterception& owner)
+        : EventListenerBase(Catch::getCurrentContext().getConfig()), owner_(owner) {}
+
+    void assertionEnded(const Catch::AssertionStats& stats) override {
+      const Catch::AssertionResult& result = stats.assertionResult;
+#if CATCH_VERSION_MINOR >= 3
+      if (result.getResultType() == Catch::ResultWas::ExplicitSkip)
+        return skip_by_catch(std::string(result.getMessage()));
+#endif
+      if (result.isOk() || result.getResultType() == Catch::ResultWas::FatalErrorCondition) return;
+      std::string messages;
+      for (const Catch::MessageInfo& message : stats.infoMessages)
+        messages += (messages.empty() ? "" : "\n") + message.message;
+      const std::string own(result.getMessage());
+      if (messages.find(own) == std::string::npos) messages += (messages.empty() ? "" : "\n") + own;
+      fail_by_catch({result.hasExpression() ? result.getExpressionInMacro()
+                                            : std::string(result.getTestMacroName()),
+                     result.hasExpandedExpression() ? result.getExpandedExpression() : "", messages,
+                     result.getSourceInfo().file, result.getSourceInfo().line});
+    }
+
+    void sectionStarting(const Catch::SectionInfo& /*section*/) override { refuse_catch_section(); }
+
+    void fatalErrorEncountered(Catch::StringRef message) override {
+      if (is_catchs_own_process()) owner_.give_back().fatalErrorEncountered(message);
+    }
+
+   private:
+    CatchInterception& owner_;
+  };
+
+  Catch::IEventListener& give_back() {
+    Catch::IEventListenerPtr& reporter = run_.*catch_member<Catch::IEventListenerPtr>;
+    if (!std::exchange(given_back_, true)) real_.swap(reporter);
+    run_.*catch_member<Catch::Totals> = totals_;
+#if CATCH_VERSION_MINOR >= 9
+    Catch::Detail::AtomicCounts& counts = run_.*catch_member<Catch::Detail::AtomicCounts>;
+    counts.passed = counts_.passed;
+    counts.failed = counts_.failed;
+    counts.failedButOk = counts_.failedButOk;
+    counts.skipped = counts_.skipped;
+#endif
+    return *reporter;
+  }
+
+  Catch::RunContext& run_ = static_cast<Catch::RunContext&>(Catch::getResultCapture());
+  Catch::IEventListenerPtr real_;
+  bool given_back_ = false;
+  Catch::Totals totals_ = run_.*catch_member<Catch::Totals>;
+#if CATCH_VERSION_MINOR >= 9
+  static Catch::Counts copy_of(const Catch::Detail::AtomicCounts& counts) {
+    return {counts.passed, counts.failed, counts.failedButOk, counts.skipped};
+  }
+  Catch::Counts counts_ = copy_of(run_.*catch_member<Catch::Detail::AtomicCounts>);
+#endif
+};
+
+}  // namespace
+}  // namespace lawful::detail

@@ -30,13 +30,25 @@ std::optional<Place> place_in_catch() {
   const std::string test = name_of_current_test();
   if (test.empty()) return std::nullopt;
   Place place{.test = test, .selection = {escaped(test)}};
-  // These decide which laws the test comes to.
+  // Every flag but Catch2's own may decide what the law is, and so may its --section and
+  // --rng-seed.
+  constexpr std::string_view catchs =
+      " -l -t -s -b -e -i -o -r -n -a -x -w -d -D -f -# -v --success --break --nothrow "
+      "--invisibles --out --reporter --name --abort --abortx --warn --durations --min-duration "
+      "--input-file --filenames-as-tags --verbosity --order --use-colour --colour-mode "
+      "--libidentify --wait-for-keypress --skip-benchmarks --shard-count --shard-index "
+      "--allow-running-no-tests --premature-exit-guard-file ";
   const std::vector<std::string>& all = platform::startup().arguments;
   for (std::size_t i = 1; i < all.size(); ++i) {
     const std::string flag = all[i].substr(0, all[i].find('='));
-    if (flag != "-c" && flag != "--section" && flag != "--rng-seed") continue;
-    place.selection.push_back(all[i]);
-    if (flag == all[i] && i + 1 < all.size()) place.selection.push_back(all[++i]);
+    const bool is_short_of_catchs =
+        flag.size() > 1 && catchs.find(" " + flag.substr(0, 2) + " ") != std::string_view::npos;
+    if (!flag.starts_with('-') || is_short_of_catchs || flag.starts_with("--benchmark-") ||
+        catchs.find(" " + flag + " ") != std::string_view::npos)
+      continue;
+    place.own_arguments.push_back(all[i]);
+    if (flag == all[i] && i + 1 < all.size() && !all[i + 1].starts_with('-'))
+      place.own_arguments.push_back(all[++i]);
   }
   return place;
 }

@@ -130,7 +130,8 @@ int run_flags(const Flags& flags, const std::vector<Law>& all, Host host) {
 int run(int argc, const char* const* argv, const std::vector<Suite>& suites) {
   try {
     const std::vector<std::string> arguments(argv + std::min(argc, 1), argv + argc);
-    const detail::Flags flags = detail::parse_flags(arguments);
+    detail::Flags flags = detail::parse_flags(arguments);
+    if (detail::platform::startup().role == "worker") flags.json.clear();
     const std::vector<std::string>& whole = detail::platform::startup().arguments;
     if (flags.help) {
       detail::say(detail::help_text(whole[0]));

@@ -59,7 +59,7 @@ struct WorkerRules {
   std::uint64_t law = 0;  // Tells the law from any other that a fresh start comes to.
   std::chrono::milliseconds case_time_limit{0};
   bool isolates = false;  // No two cases share a process, if processes are cheap.
-  bool checks_leaks = false;
+  bool audits = false;
 };
 
 // All that a worker shares with the process that directs it.
@@ -71,6 +71,7 @@ struct Channel {
     hello,           // Whether the worker makes workers of its own, and any complaint.
     text_so_far,     // Whether the body has begun, and the Case.
     record_so_far,   // The nodes as they are.
+    last_record,     // The same, from a dying process.
     answer,          // An Outcome or a Tally.
   };
 

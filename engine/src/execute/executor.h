@@ -61,9 +61,10 @@ class Watchdog {
 std::string hang_text(std::chrono::milliseconds limit);
 
 struct InProcessPlan {
-  enum class Leaks : std::uint8_t { unchecked, checked_at_finish, checked_after_each_call };
+  // When to look for leaks, and for damage to the heap.
+  enum class Audit : std::uint8_t { never, at_finish, after_each_call };
 
-  Leaks leaks = Leaks::unchecked;
+  Audit audit = Audit::never;
   // Called on each thread that is to run cases.
   std::function<std::shared_ptr<Position>()> take_position{};
   // Told of each change to a case that is being taken down, and whether its record can be read.

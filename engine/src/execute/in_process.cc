@@ -15,7 +15,7 @@
 namespace lawful::detail {
 namespace {
 
-using Leaks = InProcessPlan::Leaks;
+using Audit = InProcessPlan::Audit;
 
 class InProcess final : public Executor {
  public:
@@ -25,7 +25,7 @@ class InProcess final : public Executor {
         context_(law),
         taken_(plan_.take_position ? plan_.take_position() : nullptr),
         position_(taken_ ? *taken_ : own_position_),
-        leaked_(plan_.leaks == Leaks::unchecked ? 0 : platform::measure_leaks(true)) {}
+        leaked_(plan_.audit == Audit::never ? 0 : platform::measure_leaks(true)) {}
 
   void run(const Input& input, const Request& request, Outcome& outcome,
            const Gate* gate) override {
@@ -53,7 +53,7 @@ class InProcess final : public Executor {
       source.start(input.seed, input.index);
       take_down(source, input, request, outcome, gate, [] { return true; });
     }
-    const std::optional<Fault> leak = find_leak(Leaks::checked_after_each_call);
+    const std::optional<Fault> leak = audit(Audit::after_each_call);
     if (leak && outcome.called_law && outcome.verdict != Verdict::failed) fail(outcome, *leak);
   }
 
@@ -71,7 +71,7 @@ class InProcess final : public Executor {
       tally.discard_sources[describe(rejection)] += count;
     label_counts_.clear();
     discards_.clear();
-    const std::optional<Fault> leak = find_leak(Leaks::checked_after_each_call);
+    const std::optional<Fault> leak = audit(Audit::after_each_call);
     if (leak && !tally.fault) tally.add(position_.index, {Verdict::failed, *leak});
   }
 
@@ -79,7 +79,7 @@ class InProcess final : public Executor {
     Outcome late;
     side_by_side_ = is_side_by_side;
     conclude(late);
-    return late.verdict == Verdict::failed ? late.fault : find_leak(Leaks::checked_at_finish);
+    return late.verdict == Verdict::failed ? late.fault : audit(Audit::at_finish);
   }
 
   std::unique_ptr<Executor> another() const override {
@@ -209,8 +209,10 @@ class InProcess final : public Executor {
     }
   }
 
-  std::optional<Fault> find_leak(Leaks now) {
-    if (plan_.leaks != now) return std::nullopt;
+  // Looks for harm that a case does without failing.
+  std::optional<Fault> audit(Audit now) {
+    if (plan_.audit != now) return std::nullopt;
+    platform::check_heap();
     // Each check lists every leak so far.
     const std::uint64_t before = std::exchange(leaked_, platform::measure_leaks(leaked_ > 0));
     if (leaked_ <= before) return std::nullopt;

@@ -22,9 +22,8 @@ void reply(Channel::Message kind, std::string_view bytes) {
   service.sending = false;
 }
 
-void send_record(const shrink::Record& record) {
-  reply(Channel::record_so_far,
-        {reinterpret_cast<const char*>(record.data()), record.size() * sizeof record[0]});
+void send_record(Channel::Message kind, const shrink::Record& record) {
+  reply(kind, {reinterpret_cast<const char*>(record.data()), record.size() * sizeof record[0]});
 }
 
 // Only this gives a token for a crash in the middle of a generator.
@@ -32,7 +31,7 @@ void last_act(int cause) {
   if (cause > 0) service.channel->last_words.signal = cause;
   if (const shrink::Record* record = service.record;
       record != nullptr && cause != platform::by_exit)
-    send_record(*record);
+    send_record(Channel::last_record, *record);
 }
 
 // Sends a case after each draw, so that a crash keeps its input.
@@ -45,7 +44,7 @@ struct Progress {
     if (!sends) return;
     const std::string text = encode(outcome.called_law, outcome.shown);
     reply(Channel::text_so_far, text);
-    if (with_record || change == last_change) send_record(outcome.record);
+    if (with_record || change == last_change) send_record(Channel::record_so_far, outcome.record);
     sent += text.size() + (with_record ? outcome.record.size() * sizeof(shrink::Node) : 0);
     if (change == last_change) platform::exit_at_once(0);
   }
@@ -72,20 +71,19 @@ void serve(Channel& channel, const Definition& law, bool may_copy) {
   const bool holds_back = platform::sanitizers_hold_back();
   const bool copies = may_copy && !holds_back && platform::has_one_thread();
   Progress progress;
-  using Leaks = InProcessPlan::Leaks;
+  using Audit = InProcessPlan::Audit;
   const std::unique_ptr<Executor> executor =
       copies ? in_workers({&law, channel.rules})
              : in_process(
-                   law,
-                   {channel.rules.checks_leaks ? Leaks::checked_after_each_call : Leaks::unchecked,
-                    [&] { return std::shared_ptr<Position>(&channel.position, [](auto*) {}); },
-                    std::ref(progress)});
+                   law, {channel.rules.audits ? Audit::after_each_call : Audit::never,
+                         [&] { return std::shared_ptr<Position>(&channel.position, [](auto*) {}); },
+                         std::ref(progress)});
   platform::flush_output();
-  reply(Channel::hello,
-        encode(copies,
-               std::string(holds_back && may_copy ? "ThreadSanitizer reports a race before the law "
-                                                    "even in a fresh start of the program"
-                                                  : "")));
+  const std::string complaint =
+      holds_back && may_copy
+          ? "a fresh start of the program has a sanitizer's report before the law too"
+          : "";
+  reply(Channel::hello, encode(copies, complaint));
 
   Inbox inbox;
   Input input;

@@ -1,6 +1,7 @@
 #include "execute/worker.h"
 
 #include <algorithm>
+#include <bit>
 #include <cstdio>
 #include <cstring>
 
@@ -14,6 +15,21 @@ using platform::Process;
 
 // For whatever a worker does that is not a case.
 constexpr auto longest_wait = 30s;
+
+// A generator that crashes gives no value. Its numbers and lengths are the next best thing.
+void show_choices(shrink::Nodes nodes, Case& shown) {
+  std::string text;
+  for (const shrink::Node& node : nodes) {
+    if (node.kind == Kind::group || node.kind == Kind::draw) continue;
+    const bool is_signed = static_cast<std::int64_t>(node.min) < 0;
+    text += text.empty() ? "" : ", ";
+    text += node.kind == Kind::real ? show(std::bit_cast<double>(node.value))
+            : is_signed             ? std::to_string(static_cast<std::int64_t>(node.value))
+                                    : std::to_string(node.value);
+  }
+  if (!text.empty())
+    shown.values.push_back({"the choices of an unfinished value", "{" + text + "}"});
+}
 
 // One process, and the talk with it.
 class Worker {
@@ -51,6 +67,7 @@ class Worker {
     quiet_ = quiet;
     errors_.clear();
     remains = {};
+    nodes_shown_ = 0;
     send(kind, order);
     const std::chrono::milliseconds limit = channel_.rules.case_time_limit;
     Watchdog watchdog;
@@ -63,6 +80,8 @@ class Worker {
     for (std::size_t at = remains.record.size(); at-- > 0;) {
       if (remains.record[at].size == shrink::unclosed) shrink::close(remains.record, at);
     }
+    if (nodes_shown_ < remains.record.size() && channel_.unsent_change == 0)
+      show_choices(shrink::Nodes(remains.record).subspan(nodes_shown_), remains.shown);
     remains.verdict = Verdict::failed;
     remains.ending = ending_;
     remains.fault = ending_.starts_with(hang_label) ? Fault{Fault::Kind::crash, ending_} : cause();
@@ -102,13 +121,15 @@ class Worker {
   }
 
   bool take_progress(const Inbox::Message& message) {
-    if (message.kind == Channel::text_so_far)
+    if (message.kind == Channel::hello || message.kind == Channel::answer) return false;
+    if (message.kind == Channel::text_so_far) {
       decode(message.bytes, remains.called_law, remains.shown);
-    if (message.kind == Channel::record_so_far) {
-      remains.record.resize(message.bytes.size() / sizeof(shrink::Node));
-      Decoder{message.bytes}.raw(remains.record.data(), message.bytes.size());
+      return true;
     }
-    return message.kind == Channel::text_so_far || message.kind == Channel::record_so_far;
+    remains.record.resize(message.bytes.size() / sizeof(shrink::Node));
+    Decoder{message.bytes}.raw(remains.record.data(), message.bytes.size());
+    if (message.kind == Channel::record_so_far) nodes_shown_ = remains.record.size();
+    return true;
   }
 
   void relay_output() {
@@ -126,6 +147,7 @@ class Worker {
   std::unique_ptr<Process> process_;
   Inbox inbox_;
   bool quiet_ = true;
+  std::size_t nodes_shown_ = 0;
   std::string errors_;
   std::string ending_;
 };
@@ -214,7 +236,8 @@ class InWorkers final : public Executor {
         retire();
         if (!worker().ask(Channel::one_case, order(last_change), true)) {
           outcome.shown = std::move(worker_->remains.shown);
-          outcome.record = std::move(worker_->remains.record);
+          if (outcome.record.size() < worker_->remains.record.size())
+            outcome.record = std::move(worker_->remains.record);
         }
       }
     }

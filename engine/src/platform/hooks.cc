@@ -40,11 +40,8 @@ void read_report(const char* text) {
   if (headline == nullptr) return;
   keep_first(report_in_hand->headline, headline);
   __atomic_fetch_add(reinterpret_cast<std::uint64_t*>(&sanitizer_reports), 1, __ATOMIC_SEQ_CST);
-  if (after(headline, "ThreadSanitizer") != nullptr) {
-    has_reported_race = true;
-  } else {
-    notice_death(by_sanitizer);
-  }
+  has_lasting_report = true;
+  if (after(headline, "ThreadSanitizer") == nullptr) notice_death(by_sanitizer);
 }
 
 }  // namespace

@@ -29,7 +29,7 @@ void notice_death(int cause);
 // The sanitizers' hooks fill these in.
 extern constinit SanitizerReport* report_in_hand;
 extern constinit std::uint64_t leaked_bytes;
-extern constinit bool has_reported_race;
+extern constinit bool has_lasting_report;
 void remember_undefined_behaviour();
 
 }  // namespace lawful::detail::platform

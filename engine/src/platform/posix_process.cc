@@ -95,6 +95,10 @@ std::string Ending::text() const {
   }
 }
 
+bool Ending::may_be_from_heap() const {
+  return signal == SIGABRT || signal == SIGSEGV || signal == SIGBUS;
+}
+
 // Returns in both processes, with an id of 0 in the child.
 void Process::spawn(bool stands_in) {
   {

@@ -3,6 +3,7 @@
 #include <absl/strings/match.h>
 #include <dlfcn.h>
 #include <link.h>
+#include <malloc.h>
 #include <unistd.h>
 
 #include <algorithm>
@@ -81,6 +82,11 @@ bool checks_leaks() {
   return checks;
 }
 
+bool checks_heap() {
+  static const bool checks = std::getenv("MALLOC_CHECK_") != nullptr;
+  return checks;
+}
+
 // A pointer that a finished call has left on the stack would hide its leak.
 [[gnu::noinline, gnu::no_sanitize("address")]] void wipe_stack() {
   char unused[1U << 15U];
@@ -92,7 +98,7 @@ bool checks_leaks() {
 constinit std::atomic<std::uint64_t> sanitizer_reports = 0;
 constinit SanitizerReport* report_in_hand = &own_report;
 constinit std::uint64_t leaked_bytes = 0;
-constinit bool has_reported_race = false;
+constinit bool has_lasting_report = false;
 
 std::optional<Fault> SanitizerReport::fault() const {
   const std::string line(headline, ::strnlen(headline, sizeof headline));
@@ -143,7 +149,7 @@ void rearm_sanitizers() {
   *report_in_hand = {};
 }
 
-bool sanitizers_hold_back() { return has_reported_race; }
+bool sanitizers_hold_back() { return has_lasting_report; }
 
 std::uint64_t measure_leaks(bool quietly) {
   if (!checks_leaks()) return 0;
@@ -165,6 +171,10 @@ std::vector<std::string> heap_check_variables() {
   return {"MALLOC_CHECK_=3", "LD_PRELOAD=libc_malloc_debug.so.0"};
 }
 
+void check_heap() {
+  if (checks_heap()) ::malloc_trim(0);
+}
+
 std::vector<std::string> sanitizers() {
   std::vector<std::string> names;
   if (__asan_init != nullptr) names.emplace_back("address");
@@ -172,7 +182,7 @@ std::vector<std::string> sanitizers() {
   if (__msan_init != nullptr) names.emplace_back("memory");
   if (__ubsan_handle_add_overflow != nullptr) names.emplace_back("undefined");
   if (checks_leaks()) names.emplace_back("leak");
-  if (std::getenv("MALLOC_CHECK_") != nullptr) names.emplace_back("heap");
+  if (checks_heap()) names.emplace_back("heap");
   return names;
 }
 

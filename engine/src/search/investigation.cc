@@ -31,14 +31,15 @@ void add_other(std::uint32_t mark, const Outcome& outcome, Result& result) {
 // The strategy of shrinking: the search supplies the cases.
 class Shrinking final : public shrink::Evaluator {
  public:
-  Shrinking(std::uint32_t mark, Executor& executor, Observer& observer, shrink::Nodes first,
+  Shrinking(std::uint32_t mark, Executor& executor, Observer& observer, const Outcome& first,
             Result& result)
       : mark_(mark),
         executor_(executor),
         observer_(observer),
         result_(result),
-        packed_(pack(mark, first)),
+        packed_(pack(mark, first.record)),
         signature_(signature_of(result.fault)),
+        in_body_(first.called_law),
         request_{.text_limit = result.verbose ? whole : step_text_limit, .quiet = true} {}
 
   shrink::Trial evaluate(shrink::Record& candidate, shrink::Gate gate,
@@ -50,8 +51,10 @@ class Shrinking final : public shrink::Evaluator {
     executor_.run(input_, request_, last_, &executors_gate);
     shrink::Trial trial{last_.verdict, 0, last_.called_law};
     if (last_.verdict == Verdict::failed) {
-      trial.signature = signature_of(last_.fault);
-      trial.generator_failed = !last_.called_law || last_.fault.kind == Fault::Kind::generator;
+      // A crash in a generator is not the same as one in the body.
+      trial.signature = signature_of(last_.fault) + (last_.called_law == in_body_ ? 0 : 1);
+      trial.generator_failed = trial.signature != signature_ &&
+                               (!last_.called_law || last_.fault.kind == Fault::Kind::generator);
       if (trial.generator_failed) {
         result_.shrink.error = last_.fault;
       } else if (trial.signature != signature_) {
@@ -83,6 +86,7 @@ class Shrinking final : public shrink::Evaluator {
   Result& result_;
   std::string packed_;
   std::uint64_t signature_;
+  bool in_body_;
   Request request_;
   Input input_{.kind = Input::Kind::candidate};
   Outcome last_;
@@ -185,8 +189,10 @@ bool Investigation::generates_the_same_again() {
 
 void Investigation::conclude(const std::string& reason_not_to_shrink) {
   adopt(law_, outcome_, result_);
-  const bool blames_generator =
-      !outcome_.called_law || outcome_.fault.kind == Fault::Kind::generator;
+  // What a generator throws is a fault of the law's, but it may well crash in the code under test.
+  const bool is_shrinkable = !result_.token.empty() &&
+                             outcome_.fault.kind != Fault::Kind::generator &&
+                             (outcome_.called_law || outcome_.fault.kind == Fault::Kind::crash);
   if (!reason_not_to_shrink.empty()) {
     blame(fault_, result_);
     result_.remark = "The case is not shrunk, as " + reason_not_to_shrink + ".";
@@ -203,19 +209,19 @@ void Investigation::conclude(const std::string& reason_not_to_shrink) {
         "The law depends on something besides its input: earlier cases" +
         (ending_.empty() ? "" : " or tests") +
         ", threads, time, or a generator that is not deterministic.";
-  } else if (!blames_generator && !result_.token.empty() && !generates_the_same_again()) {
+  } else if (is_shrinkable && outcome_.called_law && !generates_the_same_again()) {
     result_.status = Status::flaky;
     result_.remark =
         "A generator is not deterministic: the same choices gave values that print differently. "
         "The case shown failed, but its token may not bring it back.";
   }
   observer_.found(result_);
-  if (!blames_generator && !result_.token.empty() && result_.remark.empty()) shrink();
+  if (is_shrinkable && result_.remark.empty()) shrink();
 }
 
 void Investigation::shrink() {
   shrink::Record& record = outcome_.record;
-  Shrinking shrinking(mark_of(law_.key()), executor_, observer_, record, result_);
+  Shrinking shrinking(mark_of(law_.key()), executor_, observer_, outcome_, result_);
   result_.shrink.budget = options_.shrink_budget;
   const shrink::Ending ending =
       shrink::search(record, signature_of(result_.fault), shrinking,
@@ -228,8 +234,12 @@ void Investigation::shrink() {
   const auto cut = [](const Case::Value& value) {
     return value.text.find(" ... ") != std::string::npos;
   };
-  if (!result_.shrink.path.empty() && std::ranges::any_of(result_.final_case.values, cut))
-    std::ranges::move(arguments_of(record).shown.values, result_.final_case.values.begin());
+  std::vector<Case::Value>& values = result_.final_case.values;
+  if (result_.shrink.path.empty() || std::ranges::none_of(values, cut)) return;
+  Outcome whole_arguments = arguments_of(record);
+  if (whole_arguments.verdict == Verdict::not_run &&
+      whole_arguments.shown.values.size() <= values.size())
+    std::ranges::move(whole_arguments.shown.values, values.begin());
 }
 
 }  // namespace lawful::detail

@@ -157,6 +157,7 @@ class Run {
 
   // No case has failed so far, and `last` is the last.
   void finish(Whereabouts last) {
+    observer_.at(last);
     if ((last.fault = executor_.finish())) {
       if (last.origin != Origin::replayed) return investigate(last);
       result_.status = last.fault->kind == Fault::Kind::claim ? Status::falsified : Status::error;

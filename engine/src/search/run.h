@@ -29,7 +29,7 @@ class Observer {
  public:
   virtual ~Observer() = default;
 
-  // Before a case runs, or for generated ones, before they all do; and again when one has failed.
+  // Before a case runs, or for generated ones, before they all do; and again after the last.
   virtual void at(const Whereabouts& /*whereabouts*/) {}
   virtual void replaying(const Case& /*shown*/) {}  // Before the body runs.
   virtual void found(const Result& /*result*/) {}   // Before shrinking starts.
@@ -70,6 +70,10 @@ void validate(const Options& options);
 inline bool needs_workers(const Options& options) {
   return options.isolate || options.case_time_limit.count() > 0;
 }
+
+inline constexpr const char* blind_pass =
+    "A pass would prove nothing, as a sanitizer has made a report in this process, and never "
+    "repeats one.";
 
 // The result before any case has run. It is final if the law does not apply.
 Result first_result(const Outline& law, const Options& options);

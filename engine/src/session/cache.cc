@@ -134,6 +134,10 @@ void Cache::keep(SavedCase saved) {
     const fs::path path = save_case(folder, law_, saved);
     if (written_.contains(saved.token) && written_[saved.token] != path) supersede(saved.token);
     written_[saved.token] = path;
+    // A file that names no program is now this one's.
+    for (File& file : loaded_)
+      file.superseded =
+          file.superseded || (file.saved.token == saved.token && file.saved.program.empty());
   } catch (const std::system_error& error) {
     writable_ = false;
     say("Warning: the failure cannot be saved in " + folder.string() + " (" +
@@ -146,9 +150,7 @@ void Cache::supersede(const std::string& token) {
   const auto written = written_.extract(token);
   bool was_there = false;
   for (File& file : loaded_) {
-    const bool is_own = written && file.path == written.mapped();
-    was_there = was_there || is_own;
-    if (file.saved.token == token && (is_own || file.saved.program.empty())) file.superseded = true;
+    if (written && file.path == written.mapped()) was_there = file.superseded = true;
   }
   std::error_code ignored;
   if (written && !was_there) fs::remove(written.mapped(), ignored);

@@ -2,6 +2,7 @@
 #include "execute/worker.h"
 #include "lawful/detail/case_context.h"
 #include "lawful/detail/run.h"
+#include "lawful/failure.h"
 #include "search/run.h"
 
 namespace lawful {
@@ -22,6 +23,7 @@ std::unique_ptr<Executor> any_workers(WorkerPlan plan) {
     // No fresh start can reach a check that is in the body of another law.
     if (CaseContext::own() == nullptr || platform::has_one_thread()) return in_workers(plan);
   } catch (const NoWorker&) {  // A copy is as good, unless the law needs the other threads.
+    if (platform::sanitizers_hold_back()) throw Misuse(blind_pass);
   }
   plan.copies_anyway = true;
   if (plan.rules.case_time_limit.count() == 0)
@@ -52,8 +54,11 @@ Result run_plainly(const Definition& law, const Plan& plan) {
   try {
     validate(plan.options);
     Observer nobody;
-    return needs_workers(plan.options) ? run_in_workers(law, plan, nobody)
-                                       : run(law, plan, *in_process(law), nobody);
+    if (needs_workers(plan.options)) return run_in_workers(law, plan, nobody);
+    const bool is_blind = platform::sanitizers_hold_back();
+    Result result = run(law, plan, *in_process(law), nobody);
+    if (is_blind && result.passed()) result = misuse_result(result.law, blind_pass);
+    return result;
   } catch (const std::exception& error) {
     return misuse_result(law.id(), error.what());
   }

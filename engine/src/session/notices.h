@@ -59,6 +59,8 @@ class Notices {
 
   // For the calling thread.
   std::shared_ptr<Position> take_position(std::chrono::milliseconds limit);
+  // For the calling thread's law.
+  static void leave_witness() { last_act(platform::by_sanitizer); }
   // After this, a death is not the law's.
   void stop_watching();
 

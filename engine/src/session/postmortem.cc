@@ -48,10 +48,7 @@ class Postmortem {
     };
     plan.options.time_limit = capped(plan.options.time_limit);
     config_.options.isolate = true;  // For the command that shrinks further.
-    WorkerPlan workers = session_.worker_plan(nullptr);
-    workers.rules.isolates = false;
-    if (workers.rules.case_time_limit.count() == 0)
-      workers.rules.case_time_limit = config_.crash_time_limit;
+    WorkerPlan workers = worker_plan();
     try {
       std::unique_ptr<Executor> executor = in_workers(workers);
       // Damage to the heap does harm only by luck, and often in a later case. With the C library's
@@ -72,7 +69,34 @@ class Postmortem {
     }
   }
 
+  // Runs the law's cases again with the heap check, and goes to the first that it stops.
+  bool finds_damage() {
+    WorkerPlan workers = worker_plan();
+    workers.variables = platform::heap_check_variables();
+    const Stretch shard = cases_of(config_.options, 0);
+    if (!is_wanted() || here_.fault || !is_random(here_) || workers.variables.empty()) return false;
+    constexpr std::uint64_t most = 10000;
+    const std::uint64_t count = (here_.input.index - shard.first) / shard.stride + 1;
+    Stretch latest = shard.part(count - std::min(count, most), count);
+    latest.quiet = true;
+    Tally tally;
+    try {
+      in_workers(workers)->run(here_.input, latest, tally);
+    } catch (const NoWorker&) {  // The death stands as the program's own.
+    }
+    here_.input.index = tally.failed_index;
+    return tally.fault && tally.fault->label == corrupt_heap_label;
+  }
+
  private:
+  WorkerPlan worker_plan() const {
+    WorkerPlan workers = session_.worker_plan(nullptr);
+    workers.rules.isolates = false;
+    if (workers.rules.case_time_limit.count() == 0)
+      workers.rules.case_time_limit = config_.crash_time_limit;
+    return workers;
+  }
+
   // Finds whether the final case needs the heap check to fail.
   void check_token(const Result& result, WorkerPlan workers, std::unique_ptr<Executor>& executor) {
     if (workers.variables.empty() || result.token.empty()) return;
@@ -104,8 +128,10 @@ class Postmortem {
     result.passed_over = here_.origin == Origin::generated ? here_.input.index : 0;
     result.remark = "The case is not shrunk, as " + reason + ".";
     adopt(remains_.law, seen, result);
-    if (result.token.empty() && is_random(here_))
+    if (result.token.empty() && is_random(here_)) {
+      result.remark += " It is saved, and the next run will show its value.";
       session_.keep({.seed = here_.input.seed, .index = here_.input.index}, seen.fault);
+    }
     return session_.conclude(result);
   }
 
@@ -116,6 +142,13 @@ class Postmortem {
 };
 
 }  // namespace
+
+void look_for_late_death(Remains law) {
+  Postmortem postmortem(law);
+  if (postmortem.finds_damage())
+    say("\nThe program died after a law that damages the heap.\n" +
+        postmortem.investigate().report);
+}
 
 void report_death(std::span<Remains> laws, bool investigates) {
   std::vector<std::unique_ptr<Postmortem>> all;

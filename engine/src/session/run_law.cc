@@ -1,6 +1,7 @@
 // The adapters' way in. It chooses where the law's cases run, and sets a Session to watch them.
 #include <absl/strings/str_cat.h>
 
+#include <algorithm>
 #include <cstdlib>
 
 #include "execute/wire.h"
@@ -14,7 +15,7 @@ namespace lawful::detail {
 namespace {
 
 using absl::StrCat;
-using Leaks = InProcessPlan::Leaks;
+using Audit = InProcessPlan::Audit;
 
 std::atomic<bool> case_taken = false;
 
@@ -33,51 +34,72 @@ void fix_paths(Config& config) {
   }
 }
 
-Result run_cases(const Definition& law, const Job& job, Plan& plan, Session& session,
-                 Notices* notices) {
-  const Options& options = plan.options;
-  const auto here = [&](Leaks leaks) {
-    const auto take_position = [notices, &options] {
-      return notices != nullptr ? notices->take_position(options.case_time_limit) : nullptr;
-    };
-    return in_process(law, {leaks, take_position});
-  };
-  std::string obstacle;
-  const auto elsewhere = [&]() -> std::unique_ptr<Executor> {
-    try {
-      return in_workers(session.worker_plan(&law));
-    } catch (const NoWorker& refusal) {
-      obstacle = refusal.what();
-      return nullptr;
-    }
-  };
+// Chooses the executors of one run, and owns them.
+class Executors {
+ public:
+  Executors(const Definition& law, const Job& job, Session& session, Notices* notices)
+      : law_(law),
+        options_(job.config.options),
+        session_(session),
+        notices_(notices),
+        shrinks_crashes_(job.config.crash_time_limit.count() > 0 && notices != nullptr) {}
 
-  // A known failure may be a crash, which must not end the run.
-  const bool is_blind = platform::sanitizers_hold_back();
-  const bool crashes_matter = job.config.crash_time_limit.count() > 0 && notices != nullptr;
-  std::unique_ptr<Executor> executor;
-  if (needs_workers(options) || is_blind || (law.known_failure && !plan.only && crashes_matter))
-    executor = elsewhere();
-  if (executor) return run(law, plan, *executor, session);
-  if (needs_workers(options)) {
-    if (!Notices::are_heard())
-      throw Misuse("It needs a worker, and has none, as " + obstacle + ".");
-    say(StrCat("Law ", law.id(), ": running in this process, so a crash or a hang will end it, as ",
-               obstacle, "\n"));
+  Result run(Plan& plan) {
+    // A known failure may be a crash, which must not end the run.
+    const bool is_blind = platform::sanitizers_hold_back();
+    if (needs_workers(options_) || is_blind ||
+        (law_.known_failure && !plan.only && shrinks_crashes_))
+      main_ = elsewhere();
+    if (main_) return detail::run(law_, plan, *main_, session_);
+    if (needs_workers(options_)) {
+      if (!Notices::are_heard())
+        throw Misuse("It needs a worker, and has none, as " + obstacle_ + ".");
+      say(StrCat("Law ", law_.id(),
+                 " runs in this process, so a crash or a hang will end the program, as ", obstacle_,
+                 "\n"));
+    }
+    // Some deaths leave no witness. Where no worker is to be expected either, one is left now.
+    const auto lacks_token = [](const SavedCase& saved) { return saved.token.empty(); };
+    if (!obstacle_.empty() || std::ranges::any_of(plan.saved, lacks_token))
+      Notices::leave_witness();
+    main_ = here(Audit::at_finish);
+    plan.executor_for_crashes = [this]() -> Executor& {
+      if (shrinks_crashes_ && obstacle_.empty()) for_crashes_ = elsewhere();
+      return *(for_crashes_ ? for_crashes_ : for_crashes_ = here(Audit::after_each_call));
+    };
+    const Result result = detail::run(law_, plan, *main_, session_);
+    if (is_blind && result.passed())
+      throw Misuse(StrCat(blind_pass, " There is no worker, as ", obstacle_, "."));
+    return result;
   }
 
-  std::unique_ptr<Executor> for_crashes;
-  plan.executor_for_crashes = [&]() -> Executor& {
-    if (crashes_matter && obstacle.empty()) for_crashes = elsewhere();
-    return *(for_crashes ? for_crashes : for_crashes = here(Leaks::checked_after_each_call));
-  };
-  const Result result = run(law, plan, *here(Leaks::checked_at_finish), session);
-  if (is_blind && result.passed())
-    throw Misuse(
-        "ThreadSanitizer would not repeat its earlier report here, and there is no worker, as " +
-        obstacle + ".");
-  return result;
-}
+ private:
+  std::unique_ptr<Executor> here(Audit audit) {
+    return in_process(law_, {audit, [this] {
+                               return notices_ != nullptr
+                                          ? notices_->take_position(options_.case_time_limit)
+                                          : nullptr;
+                             }});
+  }
+
+  std::unique_ptr<Executor> elsewhere() {
+    try {
+      return in_workers(session_.worker_plan(&law_));
+    } catch (const NoWorker& refusal) {
+      obstacle_ = refusal.what();
+      return nullptr;
+    }
+  }
+
+  const Definition& law_;
+  const Options& options_;
+  Session& session_;
+  Notices* notices_;
+  bool shrinks_crashes_;
+  std::string obstacle_;
+  std::unique_ptr<Executor> main_;
+  std::unique_ptr<Executor> for_crashes_;
+};
 
 Reported run_job(const Definition& law, Job job) {
   const Clock::time_point start = Clock::now();
@@ -111,7 +133,7 @@ Reported run_job(const Definition& law, Job job) {
     notices->post(Notices::job, encode(static_cast<const Outline&>(law), job));
     session.tell(notices.get());
   }
-  Result result = run_cases(law, job, plan, session, notices.get());
+  Result result = Executors(law, job, session, notices.get()).run(plan);
   if (result.passed() && !job.host.is_gtest && platform::gtest_has_failed())
     result = misuse_result(result.law, stray_gtest_fault().message);
   Reported reported = session.conclude(result);

@@ -24,6 +24,9 @@ class Supervisor {
         program.attend([&] { return read_notices(), finds_hang(); }, interrupted);
     if (board_.program == 0 && ending.signal == 0) return;
     read_notices();
+    if (laws_.empty() && !interrupted && ending.may_be_from_heap() &&
+        !last_done_[Notices::whereabouts].empty())
+      look_for_late_death(remains_of(last_done_, ending.text()));
     if (laws_.empty()) platform::end_as(ending);
 
     // The program's locks are free only once the witness has let go of them too.
@@ -37,13 +40,9 @@ class Supervisor {
       if (!notices[Notices::report].empty() || notices[Notices::whereabouts].empty()) continue;
       // The law whose thread died is the likeliest to be at fault.
       const bool likeliest = number == (hung ? hung_law_ : board_.witness_law.load());
-      Remains& remains = *running.emplace(likeliest ? running.begin() : running.end());
-      decode(notices[Notices::job], remains.law, remains.job);
-      decode(notices[Notices::whereabouts], remains.death.whereabouts);
-      remains.best = notices[Notices::best];
-      remains.death.ending = hung ? hang_ : ending.text();
-      remains.death.cause =
-          hung ? Fault{Fault::Kind::crash, hang_} : board_.last_words.explain(ending, "");
+      Remains& remains = *running.insert(likeliest ? running.begin() : running.end(),
+                                         remains_of(notices, hung ? hang_ : ending.text()));
+      if (!hung) remains.death.cause = board_.last_words.explain(ending, "");
       for (const Board::Thread& thread : threads()) {
         if (thread.law == number) remains.death.indices.push_back(thread.position.index);
       }
@@ -56,6 +55,16 @@ class Supervisor {
   }
 
  private:
+  using LatestNotices = std::array<std::string, Notices::done>;
+
+  static Remains remains_of(const LatestNotices& notices, std::string ending) {
+    Remains remains{.death = {.ending = ending, .cause = {Fault::Kind::crash, ending}},
+                    .best = notices[Notices::best]};
+    decode(notices[Notices::job], remains.law, remains.job);
+    decode(notices[Notices::whereabouts], remains.death.whereabouts);
+    return remains;
+  }
+
   std::span<Board::Thread> threads() { return {board_.threads(), board_.threads_used}; }
 
   void read_notices() {
@@ -66,6 +75,7 @@ class Supervisor {
         laws_[law].at(notice->kind) = decoder.bytes;
         continue;
       }
+      last_done_ = std::move(laws_[law]);
       laws_.erase(law);
       if (law != board_.witness_law) continue;
       // The program has lived through what looked like its end.
@@ -91,7 +101,8 @@ class Supervisor {
 
   Board& board_;
   Inbox inbox_;
-  std::map<std::uint64_t, std::array<std::string, Notices::done>> laws_;
+  std::map<std::uint64_t, LatestNotices> laws_;
+  LatestNotices last_done_;
   std::vector<Watchdog> watchdogs_;
   std::string hang_;
   std::uint64_t hung_law_ = 0;

@@ -85,6 +85,7 @@ struct Ending {
 
   // "SIGABRT (abort)", or "exit with code 3".
   std::string text() const;
+  bool may_be_from_heap() const;
 };
 
 // A child, which is killed with all that it started when this is destroyed.
@@ -169,16 +170,18 @@ const SanitizerReport& sanitizer_report();
 void keep_sanitizer_reports_in(SanitizerReport& shared);
 void keep_sanitizers_out_of_their_log();
 
-// A sanitizer reports each place once. This makes UBSan forget its places. ThreadSanitizer cannot
-// be made to, so after one of its reports only a fresh process can be trusted to pass.
+// A sanitizer reports each place once. This makes UBSan forget its places. The others cannot be
+// made to, so after one of their reports only a fresh process can be trusted to pass.
 void rearm_sanitizers();
 bool sanitizers_hold_back();
 
 // Grows with each leak, and stays 0 if LeakSanitizer is not at work.
 std::uint64_t measure_leaks(bool quietly);
 
-// The variables that make the C library abort on freeing a damaged block, if it can.
+// The variables that make the C library abort on freeing a damaged block, if it can. With them set,
+// `check_heap` aborts on damage to a block that was already free.
 std::vector<std::string> heap_check_variables();
+void check_heap();
 
 // Those that are at work, such as "address", "undefined", "leak" and the C library's "heap".
 std::vector<std::string> sanitizers();

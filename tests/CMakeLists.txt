@@ -33,7 +33,11 @@ tests(generators_test
   LINKS absl::btree absl::flat_hash_set absl::inlined_vector absl::str_format)
 target_include_directories(generators_test SYSTEM PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
 
-tests(engine_test SOURCES engine/golden_test.cc engine/replay_test.cc engine/verdict_test.cc LINKS)
+tests(engine_test
+  SOURCES engine/channel_test.cc engine/golden_test.cc engine/replay_test.cc engine/threads_test.cc
+          engine/verdict_test.cc
+  LINKS)
+target_include_directories(engine_test PRIVATE ../engine/src)
 
 tests(laws_test
   SOURCES laws/catalogue_test.cc laws/contract_laws_test.cc laws/contracts_test.cc laws/libraries_test.cc
@@ -42,11 +46,27 @@ tests(laws_test
 
 tests(integrations_test
   SOURCES integrations/compile_test.cc integrations/crash_test.cc integrations/fuzz_test.cc
-          integrations/gtest_test.cc integrations/runner_test.cc
+          integrations/gtest_test.cc integrations/runner_test.cc integrations/saved_test.cc
+          integrations/startup_test.cc
   LINKS lawful::fuzz lawful_json)
 test_program(gtest_subject SOURCES integrations/subjects/gtest_subject.cc
   LINKS lawful::gtest lawful::runner GTest::gmock GTest::gtest_main)
 test_program(runner_subject SOURCES integrations/subjects/runner_subject.cc LINKS lawful::runner)
+test_program(startup_subject SOURCES integrations/subjects/startup_subject.cc LINKS lawful::gtest)
+if(CMAKE_CXX_FLAGS MATCHES "sanitize=")
+  set_property(SOURCE integrations/startup_test.cc integrations/crash_test.cc APPEND PROPERTY COMPILE_DEFINITIONS HAS_SANITIZER)
+else()
+  test_program(covered_subject SOURCES integrations/subjects/runner_subject.cc LINKS lawful::runner --coverage)
+  target_compile_options(covered_subject PRIVATE --coverage)
+endif()
+
+find_package(Catch2 QUIET)
+if(Catch2_FOUND)
+  test_program(catch2_subject SOURCES integrations/subjects/catch2_subject.cc
+    LINKS lawful::catch2 $<IF:$<VERSION_LESS:${Catch2_VERSION},3>,Catch2::Catch2,Catch2::Catch2WithMain>)
+  target_sources(integrations_test PRIVATE integrations/catch2_test.cc)
+endif()
+
 set(includes "-I$<JOIN:$<TARGET_PROPERTY:lawful_runner,INTERFACE_INCLUDE_DIRECTORIES>, -I>")
 set_source_files_properties(integrations/compile_test.cc PROPERTIES
   COMPILE_DEFINITIONS "COMPILE_COMMAND=\"${CMAKE_CXX_COMPILER} -std=c++20 ${includes}\";CONTRACTS_INCLUDE=\"${PROJECT_SOURCE_DIR}/laws/contracts/include\"")

@@ -214,6 +214,37 @@ TEST(Options, ReplaceOnlyThoseThatTheyChange) {
   EXPECT_TRUE(result.cases == 7 && result.seed == 3 && result.verbose);
 }
 
+TEST(Options, ThatAreGivenOverrideEvenAtTheirDefaults) {
+  using namespace std::chrono_literals;
+  const lawful::Law own =
+      law("own", Options{.cases = 2, .seed = 3, .duration = 1h, .verbose = true}, [](int) {});
+  const Result result = check(own, {.cases = 1000, .seed = std::nullopt, .verbose = false});
+  EXPECT_TRUE(result.cases == 1000 && result.seed != 3 && !result.verbose);
+  EXPECT_EQ(check(own.with({.cases = 1000}).with({.repeats = 2})).cases, 1000U);
+}
+
+TEST(Options, AreReadAndChangedAsPlainValuesAre) {
+  Options options;
+  options.cases /= 100;
+  ++options.cases;
+  options.seed = 4;
+  options.time_limit = std::chrono::seconds(2);
+  const std::uint64_t cases = options.cases;
+  EXPECT_TRUE(cases == 11 && options.seed == 4U && options.time_limit.count() == 2000 &&
+              !options.isolate);
+  EXPECT_EQ(check(law("own", Options{.cases = 2}, [](int) {}), options).cases, 11U);
+}
+
+TEST(Notes, AreShortenedWhenThereAreVeryMany) {
+  const lawful::Law chatty = law("chatty", [] {
+    for (int i = 0; i < 100000; ++i) lawful::note("note ", i);
+    return false;
+  });
+  EXPECT_THAT(report(check(chatty)),
+              HasSubstr("  note 49\n  ... 99900 more notes\n  note 99950\n"));
+  EXPECT_THAT(report(check(chatty, {.verbose = true})), HasSubstr("  note 50000\n"));
+}
+
 TEST(KnownFailure, DoesNotCoverMisuse) {
   const Result result = check(law("empty", lawful::known_failure("why"),
                                   [] { lawful::draw("x", gen::integer<int>(5, 1)); }));

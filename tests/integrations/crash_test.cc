@@ -127,6 +127,16 @@ TEST_F(Isolation, ShrinksAHangAndLeavesNoChild) {
   EXPECT_EQ(shell("grep -l 'Dies.Han[g]' /proc/[0-9]*/cmdline 2>/dev/null").output, "");
 }
 
+#if !defined(HAS_SANITIZER) && !defined(__clang__)
+TEST_F(Isolation, KeepsCoverageCounts) {
+  const Ran ran = shell("GCOV_PREFIX=$PWD GCOV_PREFIX_STRIP=99 " + built("tests/covered_subject") +
+                        " --filter=down --isolate --cases=7 && cp $(find " + built("tests") +
+                        " -name runner_subject.cc.gcno) . && gcov -t runner_subject.cc.gcda | grep "
+                        "'rounding) / 2 < n'");
+  EXPECT_THAT(ran.output, testing::ContainsRegex("\n +7:"));
+}
+#endif
+
 #ifdef HAS_ADDRESS_SUBJECT
 TEST_F(Sanitizer, ReportsOfAddressAndUndefinedBehaviourAreShrunk) {
   const Ran overrun = shell(built("tests/address_subject") + " --filter=overruns");
@@ -143,9 +153,35 @@ TEST_F(Sanitizer, ReportsOfAddressAndUndefinedBehaviourAreShrunk) {
   EXPECT_EQ(shell(overflow.after("Replay this case:")).code, 1);
 }
 
-TEST_F(Sanitizer, LeakInACaseIsShrunkUnderIsolation) {
-  EXPECT_THAT(shell(built("tests/address_subject") + " --filter=leaks --isolate").output,
-              AllOf(HasSubstr("\n  arg1 = 10\n"), HasSubstr("a memory leak")));
+TEST_F(Sanitizer, LeakIsShrunkAndBlamedOnNoOtherLaw) {
+  for (const char* flags : {"", "--isolate --cases=30", "--jobs=2"}) {
+    const Ran ran = shell("AT_START=1 " + built("tests/address_subject") +
+                          " --cache=off --filter=leaks --filter=passes " + flags);
+    EXPECT_THAT(ran.output, AllOf(HasSubstr("\n  arg1 = 10\n"), HasSubstr("a memory leak"),
+                                  HasSubstr("1 passed, 1 failed")));
+  }
+}
+
+TEST_F(Sanitizer, SavedLeakIsKeptByARunThatLooksForNone) {
+  const std::string program = built("tests/address_subject") + " --filter=leaks";
+  shell(program);
+  EXPECT_EQ(shell("ASAN_OPTIONS=detect_leaks=0 " + program).code, 0);
+  EXPECT_THAT(shell(program).output, HasSubstr("on a saved case"));
+}
+
+TEST_F(Sanitizer, EarlierReportOfUndefinedBehaviourLetsNoLawPass) {
+  const Ran ran = shell("AT_START=1 " + built("tests/address_subject") +
+                        " --filter='overflows*' --filter=probed");
+  EXPECT_EQ(ran.count("\n  arg1 = 10\n"), 3U) << ran.output;
+}
+
+TEST_F(Sanitizer, OptionsAreKept) {
+  const std::string program = built("tests/address_subject") + " --cache=off --filter=overruns";
+  EXPECT_THAT(shell("ASAN_OPTIONS=print_summary=0 " + program).output,
+              AllOf(HasSubstr("\n  arg1 = {0, 0}\n"), HasSubstr("Replay this case:")));
+  EXPECT_THAT(shell("ASAN_OPTIONS=log_path=asan " + program).output,
+              HasSubstr("AddressSanitizer (heap-buffer-overflow)"));
+  EXPECT_EQ(shell("cat asan.*").count("SUMMARY: AddressSanitizer"), 1U);
 }
 #endif
 
@@ -155,6 +191,14 @@ TEST_F(Sanitizer, ReportOfADataRaceIsShrunk) {
   EXPECT_NE(ran.code, 0);
   EXPECT_THAT(ran.output,
               AllOf(HasSubstr("\n  arg1 = 10\n"), HasSubstr("ThreadSanitizer (data race)")));
+}
+
+TEST_F(Sanitizer, EarlierReportOfARaceLetsNoLawPassAndFailsNoOther) {
+  for (const char* flags : {"", "--jobs=2"}) {
+    const Ran ran = shell(built("tests/thread_subject") +
+                          " --cache=off --filter='races*' --filter=passes --repeats=3 " + flags);
+    EXPECT_THAT(ran.output, HasSubstr("1 passed, 2 failed"));
+  }
 }
 #endif
 

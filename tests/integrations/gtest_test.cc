@@ -8,7 +8,6 @@ using testing::AllOf;
 using testing::HasSubstr;
 using testing::Not;
 using GoogleTest = Process;
-using Cache = Process;
 
 // The report, from its first line to its commands.
 std::string report_in(const Ran& ran) {
@@ -150,53 +149,34 @@ TEST_F(GoogleTest, LogsEveryCaseForTyche) {
   EXPECT_THAT(ran.output, HasSubstr("(" + std::to_string(statuses["gave_up"]) + " discarded)"));
 }
 
-TEST_F(Cache, TriesTheSmallestCaseFirstUntilItPasses) {
-  const Ran found = gtest("Plain.Expects");
-  ASSERT_EQ(saved_files().size(), 1U);
-  const Ran again = gtest("Plain.Expects");
-  EXPECT_THAT(again.output, AllOf(HasSubstr("trying 1 saved case first"),
-                                  HasSubstr("falsified on a saved case"), HasSubstr("0 steps")));
-  EXPECT_THAT(gtest("Plain.Expects", "LAWFUL_SEED=1").output, Not(HasSubstr("saved case")));
-  EXPECT_EQ(saved_files().size(), 1U);
-  EXPECT_EQ(gtest("Plain.Expects", "MENDED=1").code, 0);
-  EXPECT_EQ(saved_files().size(), 0U);
+TEST_F(GoogleTest, StopsACaseWhereAListenerThrowsOnAFatalFailure) {
+  const Ran ran = gtest("Listened.*");
+  EXPECT_EQ(ran.code, 1);
+  EXPECT_EQ(ran.count(": Failure"), 1U);
+  EXPECT_THAT(ran.output, HasSubstr("falsified at case 1"));
 }
 
-TEST_F(Cache, KeepsAFlakyCaseThoughItPasses) {
-  EXPECT_THAT(gtest("Plain.FailsOnce").output, HasSubstr("is flaky"));
-  EXPECT_EQ(gtest("Plain.FailsOnce", "MENDED=1").code, 0);
-  EXPECT_EQ(saved_files().size(), 1U);
+TEST_F(GoogleTest, RefusesAMisspeltVariableWithTheNearestName) {
+  for (const auto& [given, nearest] : std::vector<std::pair<std::string, std::string>>{
+           {"LAWFUL_CASE", "LAWFUL_CASES"},
+           {"LAWFUL_REPLY", "LAWFUL_REPLAY"},
+           {"lawful_seed", "LAWFUL_SEED"},
+           {"LAWFUL_SHRINKBUDGET", "LAWFUL_SHRINK_BUDGET"}}) {
+    const Ran ran = gtest("Plain.Passes", given + "=9");
+    EXPECT_EQ(ran.code, 1);
+    EXPECT_THAT(ran.output,
+                HasSubstr("There is no setting " + given + "; the nearest is " + nearest + "."));
+  }
+  EXPECT_EQ(gtest("Plain.Passes", "lawful_ROOT=/opt LAWFUL_UNUSED=").code, 0);
 }
 
-TEST_F(Cache, KeepsLawsOfOneNameInOneTestApart) {
-  gtest("Twins.OneName");
-  EXPECT_THAT(gtest("Twins.OneName", "LAWFUL_CASES=1").output,
-              HasSubstr("falsified on a saved case"));
-}
-
-TEST_F(Cache, CanBeMovedOrTurnedOff) {
-  gtest("Plain.Expects", "LAWFUL_CACHE=Off");
-  gtest("Plain.Expects", "LAWFUL_CACHE='else where'");
-  EXPECT_EQ(saved_files().size(), 0U);
-  EXPECT_TRUE(exists(folder / "else where"));
-}
-
-TEST_F(Cache, ThatIsDamagedOrUnwritableWarnsAndHidesNoVerdict) {
-  gtest("Plain.Expects");
-  write(saved_files().at(0), "token: 1cut");
-  EXPECT_THAT(gtest("Plain.Expects").output,
-              AllOf(HasSubstr("Warning: ignoring the damaged file"), HasSubstr("xs = {0, 0, 0}")));
-  write("file", "");
-  EXPECT_THAT(gtest("Plain.Expects", "LAWFUL_CACHE=file").output,
-              AllOf(HasSubstr("cannot be saved"), HasSubstr("xs = {0, 0, 0}")));
-}
-
-TEST_F(Cache, IsSafeUnderManyRunsAtOnce) {
-  const Ran ran =
-      shell("for i in 1 2 3 4 5 6 7 8; do " + built("tests/gtest_subject") +
-            " --gtest_filter=Plain.Expects --gtest_repeat=5 >$i.txt & done; wait; cat ?.txt");
-  EXPECT_EQ(ran.count("\n  xs = {0, 0, 0}\n"), 40U);
-  EXPECT_EQ(ran.count("Warning"), 0U);
+TEST_F(GoogleTest, TakesTheFlagsThatArePlainlyLawfuls) {
+  EXPECT_THAT(gtest("Plain.Passes --seed=7 --cases 5 --lawful_scale=2").output,
+              AllOf(HasSubstr("seed 7\n"), HasSubstr("passed 10 cases")));
+  EXPECT_THAT(gtest("Plain.Passes --scale=2").output,
+              AllOf(HasSubstr("its own is LAWFUL_SCALE"), HasSubstr("passed 1000 cases")));
+  EXPECT_EQ(gtest("Plain.Passes --replay=x").code, 1);
+  EXPECT_EQ(gtest("Plain.Passes --lawful_sead=1").code, 1);
 }
 
 }  // namespace

@@ -93,6 +93,13 @@ TEST_F(Runner, DoesNotPassALawWhoseGoogleTestAssertionFailed) {
   EXPECT_THAT(gtest("Hidden.InTheRunner").output, HasSubstr("code 2"));
 }
 
+TEST_F(Runner, LeavesBazelsFileOnlyIfItEndsBeforeItsTime) {
+  runner("", "TEST_PREMATURE_EXIT_FILE=early");
+  EXPECT_FALSE(exists(folder / "early"));
+  runner("", "TEST_PREMATURE_EXIT_FILE=early SUITE=crash");
+  EXPECT_TRUE(exists(folder / "early"));
+}
+
 TEST_F(Runner, FollowsTheShardingProtocol) {
   EXPECT_THAT(runner("", "GTEST_TOTAL_SHARDS=2 GTEST_SHARD_INDEX=0").output,
               HasSubstr("2 passed, 1 failed"));

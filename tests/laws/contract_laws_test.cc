@@ -104,6 +104,20 @@ TEST(Probe, WorksOnAContractValue) {
             "not zero");
 }
 
+int never_throws(int n) noexcept {
+  LAWFUL_CHECK("positive", n > 0);
+  return n;
+}
+
+int calls_one_that_never_throws(int n) {
+  LAWFUL_PRE("positive", n > 0);
+  return never_throws(n);
+}
+
+TEST(Probe, PassesAFunctionWhoseCalleeIsNoexcept) {
+  EXPECT_TRUE(check(lawful::probe<&calls_one_that_never_throws>(), seeded).passed());
+}
+
 int bare(int n) { return n; }
 
 TEST(ContractLaw, NeverPassesWithoutItsContracts) {

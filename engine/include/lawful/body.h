@@ -70,7 +70,7 @@ class Drawing {
     bool taken = false;
   };
   struct Generating {
-    explicit Generating(bool& flag) : flag(flag) { flag = true; }
+    explicit Generating(bool& to_set) : flag(to_set) { flag = true; }
     ~Generating() { flag = false; }
     bool& flag;
   };

@@ -11,13 +11,13 @@ namespace detail {
 // Lets a number be a base class.
 template <class T>
 struct Number {
-  constexpr Number(T value) : value(value) {}
+  constexpr Number(T number) : value(number) {}
   constexpr operator T&() { return value; }
   constexpr operator const T&() const { return value; }
-  constexpr T& operator+=(T other) { return value += other; }
-  constexpr T& operator-=(T other) { return value -= other; }
-  constexpr T& operator*=(T other) { return value *= other; }
-  constexpr T& operator/=(T other) { return value /= other; }
+  constexpr T& operator+=(auto other) { return value = static_cast<T>(value + other); }
+  constexpr T& operator-=(auto other) { return value = static_cast<T>(value - other); }
+  constexpr T& operator*=(auto other) { return value = static_cast<T>(value * other); }
+  constexpr T& operator/=(auto other) { return value = static_cast<T>(value / other); }
   T value;
 };
 
@@ -32,11 +32,11 @@ class Option : public detail::OptionBase<T> {
  public:
   constexpr Option() : detail::OptionBase<T>(T{}) {}
   template <std::convertible_to<T> Value>
-  constexpr Option(const Value& value)
-      : detail::OptionBase<T>(static_cast<T>(value)), given_(true) {}
+  constexpr Option(const Value& given)
+      : detail::OptionBase<T>(static_cast<T>(given)), given_(true) {}
 
-  static constexpr Option by_default(T value) {
-    Option option(value);
+  static constexpr Option by_default(T usual) {
+    Option option(usual);
     option.given_ = false;
     return option;
   }

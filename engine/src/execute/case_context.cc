@@ -1,6 +1,7 @@
 #include "lawful/detail/case_context.h"
 
 #include <algorithm>
+#include <exception>
 #include <utility>
 
 #include "lawful/failure.h"
@@ -194,8 +195,10 @@ CaseContext::Scope::~Scope() {
   if (outer_ != nullptr) outer_->running_ = true;
   this_threads = outer_;
   is_side_by_side = context_.side_by_side_;
-  const std::lock_guard lock(context_.mutex_);
+  const std::lock_guard no_thread_is_looking(registry().mutex);
   context_.running_.store(false, std::memory_order_release);
+  // A job that is unwinding from one doubt starts again, so any later one is spent.
+  if (context_.side_by_side_ && std::uncaught_exceptions() > 0) context_.doubt_.reset(), context_.state_ = 0;
   context_.source = nullptr;
   context_.description_ = nullptr;
   context_.describes = context_.in_body = false;

@@ -53,8 +53,8 @@ class InProcess final : public Executor {
       source.start(input.seed, input.index);
       take_down(source, input, request, outcome, gate, [] { return true; });
     }
-    const std::optional<Fault> leak = audit(Audit::after_each_call);
-    if (leak && outcome.called_law && outcome.verdict != Verdict::failed) fail(outcome, *leak);
+    const std::optional<Fault> late = find_late_fault(Audit::after_each_call);
+    if (late && outcome.called_law && outcome.verdict != Verdict::failed) fail(outcome, *late);
   }
 
   void run(const Input& input, const Stretch& stretch, Tally& tally) override {
@@ -71,15 +71,13 @@ class InProcess final : public Executor {
       tally.discard_sources[describe(rejection)] += count;
     label_counts_.clear();
     discards_.clear();
-    const std::optional<Fault> leak = audit(Audit::after_each_call);
-    if (leak && !tally.fault) tally.add(position_.index, {Verdict::failed, *leak});
+    const std::optional<Fault> late = find_late_fault(Audit::after_each_call);
+    if (late && !tally.fault) tally.add(position_.index, {Verdict::failed, *late});
   }
 
   std::optional<Fault> finish() override {
-    Outcome late;
     side_by_side_ = is_side_by_side;
-    conclude(late);
-    return late.verdict == Verdict::failed ? late.fault : audit(Audit::at_finish);
+    return find_late_fault(Audit::at_finish);
   }
 
   std::unique_ptr<Executor> another() const override {
@@ -209,8 +207,14 @@ class InProcess final : public Executor {
     }
   }
 
-  // Looks for harm that a case does without failing.
-  std::optional<Fault> audit(Audit now) {
+  // Looks for what has come in since the last case ended, and for harm that a case does without
+  // failing.
+  std::optional<Fault> find_late_fault(Audit now) {
+    if (side_by_side_ || now == Audit::at_finish) {
+      Outcome late;
+      conclude(late);
+      if (late.verdict == Verdict::failed) return late.fault;
+    }
     if (plan_.audit != now) return std::nullopt;
     platform::check_heap();
     // Each check lists every leak so far.

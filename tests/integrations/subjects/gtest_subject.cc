@@ -53,6 +53,18 @@ LAW(Plain, StopsAtAFatalFailure, const List& xs) {
   if (HasFatalFailure()) return;
   if (xs.empty()) std::abort();
 }
+TEST(Listened, StopsAtAFatalFailure) {
+  struct Throws : testing::EmptyTestEventListener {
+    void OnTestPartResult(const testing::TestPartResult& result) override {
+      if (result.fatally_failed()) throw testing::AssertionException(result);
+    }
+  };
+  testing::UnitTest::GetInstance()->listeners().Append(new Throws);
+  EXPECT_LAW(lawful::law("stops", [](const List& xs) {
+    require_some(xs);
+    if (xs.empty()) std::abort();
+  }));
+}
 LAW_WITH(Plain, HasADeathTest, (lawful::Options{.cases = 3}), int /*x*/) {
   EXPECT_DEATH(std::abort(), "");
 }
@@ -112,8 +124,20 @@ TEST(Inline, TwoLaws) {
 }
 
 TEST(Twins, OneName) {
-  for (const int limit : {2147483647, 10})
+  List limits{2147483647, is_mended() ? 2147483647 : 10};
+  if (std::getenv("SWAPPED") != nullptr) std::swap(limits[0], limits[1]);
+  if (std::getenv("ONLY_FIRST") != nullptr) limits.pop_back();
+  for (const int limit : limits)
     EXPECT_LAW(lawful::law("bounded", [=](int x) { return x <= limit; }));
+}
+
+// Its first runs see only small numbers.
+TEST(Repeated, Crashes) {
+  static int runs = 0;
+  const char* quiet = std::getenv("QUIET_RUNS");
+  const std::uint64_t first_case = quiet != nullptr && ++runs <= std::atoi(quiet) ? 0 : 50;
+  EXPECT_LAW(lawful::law("rare", [](int x) { return x < 10 || (std::abort(), false); }),
+             {.cases = 1, .first_case = first_case});
 }
 
 TEST(Hidden, ByIsolation) {

@@ -1,7 +1,9 @@
 // Faults that only a sanitizer sees.
+#include <lawful/contract_laws.h>
 #include <lawful/runner.h>
 
 #include <climits>
+#include <cstdlib>
 #include <thread>
 
 namespace {
@@ -19,6 +21,11 @@ void overflows(int x) {
   for (int i = 0; i < 100; ++i) *static_cast<volatile int*>(new int) = i;
 }
 
+void probed(int x) {
+  LAWFUL_PRE("natural", x >= 0);
+  overflows(x);
+}
+
 void races(int x) {
   volatile int shared = 0;
   const std::jthread other([&] { shared = 1; });
@@ -29,8 +36,10 @@ void races(int x) {
 
 int main(int argc, char** argv) {
   using lawful::law;
+  if (std::getenv("AT_START") != nullptr) overflows(10), leak();
   return lawful::run(argc, argv,
                      {law("overruns", overruns), law("overflows", overflows),
                       law("leaks", [](int x) { x >= 10 ? leak() : void(); }), law("races", races),
-                      law("passes", [](int) {})});
+                      law("overflows again", overflows), law("races again", races),
+                      lawful::probe<&probed>(), law("passes", [](int) {})});
 }

@@ -34,7 +34,7 @@ template struct CatchMember<Catch::Detail::AtomicCounts,
 class CatchInterception {
  public:
   CatchInterception() : real_(new Reporter(*this)) {
-    real_.swap(run_.*catch_member<Catch::IEventListenerPtr>);
+    std::swap(real_, run_.*catch_member<Catch::IEventListenerPtr>);
   }
   CatchInterception(const CatchInterception&) = delete;
   ~CatchInterception() { give_back(); }
@@ -75,7 +75,7 @@ class CatchInterception {
 
   Catch::IEventListener& give_back() {
     Catch::IEventListenerPtr& reporter = run_.*catch_member<Catch::IEventListenerPtr>;
-    if (!std::exchange(given_back_, true)) real_.swap(reporter);
+    if (!std::exchange(given_back_, true)) std::swap(real_, reporter);
     run_.*catch_member<Catch::Totals> = totals_;
 #if CATCH_VERSION_MINOR >= 9
     Catch::Detail::AtomicCounts& counts = run_.*catch_member<Catch::Detail::AtomicCounts>;

@@ -9,7 +9,7 @@
 namespace lawful::detail {
 namespace {
 
-std::string (*name_of_current_test)() = nullptr;
+CatchTest (*catchs_test)() = nullptr;
 std::shared_ptr<void> (*intercept_assertions)() = nullptr;
 int catchs_process = 0;
 std::atomic<bool> failed_outside_case = false;
@@ -27,15 +27,16 @@ std::string escaped(const std::string& test) {
 }
 
 std::optional<Place> place_in_catch() {
-  const std::string test = name_of_current_test();
+  const auto [test, seed] = catchs_test();
   if (test.empty()) return std::nullopt;
   Place place{.test = test, .selection = {escaped(test)}};
-  // Every flag but Catch2's own may decide what the law is, and so may its --section and
-  // --rng-seed.
+  if (seed != 0)
+    place.selection.insert(place.selection.end(), {"--rng-seed", std::to_string(seed)});
+  // Every flag but Catch2's own may decide what the law is, and so may its --section.
   constexpr std::string_view catchs =
       " -l -t -s -b -e -i -o -r -n -a -x -w -d -D -f -# -v --success --break --nothrow "
       "--invisibles --out --reporter --name --abort --abortx --warn --durations --min-duration "
-      "--input-file --filenames-as-tags --verbosity --order --use-colour --colour-mode "
+      "--input-file --filenames-as-tags --verbosity --order --rng-seed --use-colour --colour-mode "
       "--libidentify --wait-for-keypress --skip-benchmarks --shard-count --shard-index "
       "--allow-running-no-tests --premature-exit-guard-file ";
   const std::vector<std::string>& all = platform::startup().arguments;
@@ -61,9 +62,9 @@ std::string paragraph(const char* heading, const std::string& text) {
 
 }  // namespace
 
-bool attach_to_catch(std::string (*current_test)(), std::shared_ptr<void> (*intercept)()) {
-  if (name_of_current_test != nullptr) return true;
-  name_of_current_test = current_test;
+bool attach_to_catch(CatchTest (*current_test)(), std::shared_ptr<void> (*intercept)()) {
+  if (catchs_test != nullptr) return true;
+  catchs_test = current_test;
   intercept_assertions = intercept;
   catchs_process = platform::process_id();
   check_for_untaken_case_at_exit(Settings::from_environment);

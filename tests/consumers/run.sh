@@ -23,18 +23,9 @@ consume() {
 
 quietly cmake --install "$build" --prefix "$work/first"
 mv first "$work/moved prefix"
-consume moved 11 -DCMAKE_PREFIX_PATH="$work/moved prefix" -DCMAKE_CXX_STANDARD=23 -DWITH_CATCH2=ON
+consume moved 13 -DCMAKE_PREFIX_PATH="$work/moved prefix" -DCMAKE_CXX_STANDARD=23 -DWITH_CATCH2=ON
 shows 'odd; name [with "brackets" ${x} $<y>'
 shows 'a jump is many steps (Skipped)'
-
-echo "-- Catch2"
-quietly moved/with_catch2 passes
-for test in 'fails*' crashes; do
-  if moved/with_catch2 "$test" >log 2>&1; then exit 1; fi
-  shows 'arg1 = 10'
-  if bash -c "$(sed -n 's/^Replay this case: *//p' log | head -n 1)" >log 2>&1; then exit 1; fi
-  shows 'replaying arg1 = 10'
-done
 
 consume contracts_alone 1 -DCMAKE_PREFIX_PATH="$work/moved prefix" -DCOMPONENTS=contracts \
   -DCMAKE_DISABLE_FIND_PACKAGE_absl=ON -DCMAKE_DISABLE_FIND_PACKAGE_GTest=ON
@@ -44,10 +35,20 @@ dpkg-deb --extract package/*.deb unpacked
 consume deb_with_no_gtest 9 -DCMAKE_PREFIX_PATH="$work/unpacked/usr" -DCMAKE_DISABLE_FIND_PACKAGE_GTest=ON
 
 echo "-- pkg-config"
-flags=$(PKG_CONFIG_PATH=$(dirname "$(find unpacked -name lawful.pc)") pkg-config --cflags --libs lawful-gtest gtest_main)
+PKG_CONFIG_PATH=$(dirname "$(find "$work/unpacked" -name lawful.pc)")
+export PKG_CONFIG_PATH
+flags=$(pkg-config --cflags --libs lawful-gtest gtest_main)
 # shellcheck disable=SC2086
 quietly g++ -std=c++20 "$here/with_gtest.cc" $flags -o by_pkg_config
 quietly ./by_pkg_config
+
+echo "-- Catch2 3"
+quietly micromamba create -y -p "$work/catch2" -c conda-forge 'catch2>=3'
+flags=$(pkg-config --cflags --libs lawful-catch2)
+# shellcheck disable=SC2086
+quietly g++ -std=c++20 -Wall -Wextra -Werror -isystem catch2/include "$root/tests/integrations/subjects/catch2_subject.cc" \
+  $flags -Lcatch2/lib -Wl,-rpath,"$work/catch2/lib" -lCatch2Main -lCatch2 -o with_catch2_3
+CATCH2_SUBJECT=$work/with_catch2_3 quietly "$build/tests/integrations_test" --gtest_filter='Catch2.*'
 
 git init -q -b main repository
 (cd "$root" && cp -r CMakeLists.txt cmake shrink generators engine laws integrations "$work/repository")

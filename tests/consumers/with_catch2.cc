@@ -1,17 +1,17 @@
-#if __has_include(<catch2/catch_test_macros.hpp>)
-#include <catch2/catch_test_macros.hpp>
-#else
+// Without <lawful/catch2.h>, a worker's assertions could not be seen.
 #define CATCH_CONFIG_MAIN
 #include <catch2/catch.hpp>
-#endif
+#ifdef WITH_ADAPTER
 #include <lawful/catch2.h>
+#endif
+#include <lawful/lawful.h>
 
-TEST_CASE("passes") {
-  CHECK_LAW(lawful::law("bounded", [](unsigned char n) { return n / 2 <= n; }), {.cases = 50});
-}
-TEST_CASE("fails, [sadly]") {
-  CHECK_LAW(lawful::law("small", [](int n) { LAWFUL_ASSERT(n < 10); }));
-}
-TEST_CASE("crashes") {
-  CHECK_LAW(lawful::law("aborts", [](int n) { return n < 10 || (std::abort(), false); }));
+TEST_CASE("an isolated check does not pass a failed assertion") {
+  const lawful::Result result =
+      lawful::check(lawful::law("small", [](int n) { CHECK(n < 10); }), {.isolate = true});
+#ifdef WITH_ADAPTER
+  CHECK(result.status == lawful::Status::falsified);
+#else
+  CHECK_THAT(result.fault.message, Catch::Contains("include <lawful/catch2.h>"));
+#endif
 }

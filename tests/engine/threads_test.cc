@@ -29,9 +29,7 @@ TEST(BodysThreads, DrawValuesThatShrinkAndReplayInAnyOrder) {
   });
   const Result result = check(sums, seeded);
   ASSERT_EQ(result.status, Status::falsified) << report(result);
-  EXPECT_THAT(
-      result.final_case.text(),
-      testing::AllOf(HasSubstr("left = {0, 0}"), HasSubstr("right = {0}"), HasSubstr("own = 3")));
+  EXPECT_EQ(result.final_case.text(), "own = 3, left = {0, 0}, right = {0}");
   for (int i = 0; i < 20; ++i)
     EXPECT_EQ(lawful::replay(sums, result.token).status, Status::falsified);
 }

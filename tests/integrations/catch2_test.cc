@@ -42,6 +42,12 @@ TEST_F(Catch2, PassesWhatCatch2WouldPass) {
   EXPECT_THAT(run("passes").output, HasSubstr("All tests passed (1 assertion"));
 }
 
+TEST_F(Catch2, ShowsASkipAsNeitherAPassNorAFailure) {
+  const Ran ran = run("skips");
+  EXPECT_EQ(ran.code, 0);
+  EXPECT_THAT(ran.output, testing::ContainsRegex("Law skips skipped.*no device"));
+}
+
 TEST_F(Catch2, LosesNoAssertionInTheWorkerOfAPlainCheck) {
   EXPECT_THAT(run("'plain check'").output, HasSubstr("All tests passed (1 assertion"));
 }

@@ -92,6 +92,7 @@ TEST_F(Crash, SearchLeavesNothingBehindAndIgnoresShards) {
 TEST_F(Crash, SearchCanBeSwitchedOff) {
   const Ran ran = gtest("Dies.Abort", "LAWFUL_CRASH_TIME_LIMIT=0");
   EXPECT_THAT(ran.output, Not(HasSubstr("Shrink path")));
+  EXPECT_THAT(gtest("Dies.Abort").output, AllOf(HasSubstr("on a saved case"), is_shrunk));
   EXPECT_EQ(shell(ran.after("Running case:")).code, 128 + SIGABRT);
 }
 
@@ -166,6 +167,8 @@ TEST_F(Sanitizer, SavedLeakIsKeptByARunThatLooksForNone) {
   const std::string program = built("tests/address_subject") + " --filter=leaks";
   shell(program);
   EXPECT_EQ(shell("ASAN_OPTIONS=detect_leaks=0 " + program).code, 0);
+  write("suppressions", "leak:*\n");
+  EXPECT_EQ(shell("LSAN_OPTIONS=suppressions=suppressions " + program).code, 0);
   EXPECT_THAT(shell(program).output, HasSubstr("on a saved case"));
 }
 

@@ -25,8 +25,9 @@ TEST_F(GoogleTest, GivesOneFailureForTheFinalCase) {
                     HasSubstr("[       OK ]")));
 }
 
-TEST_F(GoogleTest, ShrinksFailuresOfMocksAndOfOtherThreads) {
-  for (const char* test : {"Mock.Unexpected", "Plain.OnAThread"}) {
+TEST_F(GoogleTest, ShrinksFailuresOfMocksThreadsGeneratorsAndChildren) {
+  for (const char* test :
+       {"Mock.Unexpected", "Plain.OnAThread", "Plain.InAGenerator", "Plain.InAChild"}) {
     const Ran ran = gtest(test);
     EXPECT_EQ(ran.count(": Failure"), 1U) << ran.output;
     EXPECT_THAT(ran.output, HasSubstr("\n  x = 10\n"));
@@ -167,6 +168,7 @@ TEST_F(GoogleTest, RefusesAMisspeltVariableWithTheNearestName) {
     EXPECT_THAT(ran.output,
                 HasSubstr("There is no setting " + given + "; the nearest is " + nearest + "."));
   }
+  EXPECT_EQ(gtest("Plain.Passes", "LAWFUL_SUPERVISOR=of").code, 1);
   EXPECT_EQ(gtest("Plain.Passes", "lawful_ROOT=/opt LAWFUL_UNUSED=").code, 0);
 }
 

@@ -109,15 +109,24 @@ TEST_F(Program, WithThreadsCanIsolateAndLimitItsCases) {
     EXPECT_THAT(ran.output, AllOf(is_shrunk, HasSubstr("SEGV"), HasSubstr("passed 50 cases"),
                                   HasSubstr("positive")));
   }
-  EXPECT_THAT(run("pool", "Dies.Hang", "LAWFUL_CASE_TIME_LIMIT=300ms").output,
+  EXPECT_THAT(run("pool", "Dies.Stuck", "LAWFUL_CASE_TIME_LIMIT=300ms").output,
               AllOf(is_shrunk, HasSubstr("a hang")));
 }
 
 TEST_F(Program, WithThreadsAndALockHasItsHangShrunkByTheSupervisor) {
-  const Ran ran = run("pool,trylock", "Dies.Hang", "LAWFUL_CASE_TIME_LIMIT=300ms");
+  const Ran ran = run("pool,trylock", "Dies.Stuck", "LAWFUL_CASE_TIME_LIMIT=300ms");
   EXPECT_EQ(ran.code, 1);
   EXPECT_THAT(ran.output, AllOf(HasSubstr("runs in this process"), is_shrunk,
                                 HasSubstr("The case ended in a hang")));
+}
+
+TEST_F(Program, IsStartedAgainOnlyWithTheInputThatItRead) {
+  write("input", "y");
+  EXPECT_THAT(run("pool,read", "Dies.Segfault <input").output, is_shrunk);
+  EXPECT_THAT(shell("echo y | DOES=pool,read LAWFUL_ISOLATE=1 " + built("tests/startup_subject") +
+                    " --gtest_filter=Lives.OnThePool")
+                  .output,
+              AllOf(HasSubstr("has read from standard input"), HasSubstr("passed 1000 cases")));
 }
 
 TEST_F(Program, WithThreadsCanIsolateAPlainCheck) {
@@ -155,7 +164,7 @@ TEST_F(Program, KeepsItsExitCodeAndHasASupervisorUnlessThatIsOff) {
 TEST_F(Program, IsPassedASignalFromOutsideWhichIsNotShrunk) {
   const Ran ran = shell(
       built("tests/startup_subject") +
-      " --gtest_filter=Dies.Hang >log & until grep -qs seed log; do sleep 0.05; done; sleep 0.3; "
+      " --gtest_filter=Dies.Stuck >log & until grep -qs seed log; do sleep 0.05; done; sleep 0.3; "
       "kill $!; wait $!; echo code $?; cat log");
   EXPECT_THAT(ran.output, AllOf(HasSubstr("code 143"), HasSubstr("stopped by SIGTERM"),
                                 HasSubstr("Running case:"), Not(HasSubstr("Shrink path"))));

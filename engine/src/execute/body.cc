@@ -47,12 +47,12 @@ constexpr const char* outside = "outside a case; call it in a law's body.";
   return true;
 }
 
+}  // namespace
+
 // Four bytes in a token.
-[[gnu::flatten]] std::uint64_t key_of(std::string_view name) {
+[[gnu::flatten]] std::uint64_t key_of_draw(std::string_view name) {
   return XXH3_64bits(name.data(), name.size()) >> 36U;
 }
-
-}  // namespace
 
 [[gnu::always_inline]] inline Drawing::Turn::Turn(bool takes_turn) : context(CaseContext::own()) {
   if (context == nullptr && (context = case_of_other_thread("draw")) == nullptr) {
@@ -87,7 +87,7 @@ void Drawing::Turn::take_spare() {
 }
 
 Drawing::Drawing(std::string_view name, bool takes_turn)
-    : turn_(takes_turn), node_(*turn_.source, key_of(name)) {}
+    : turn_(takes_turn), node_(*turn_.source, key_of_draw(name)) {}
 Drawing::~Drawing() = default;
 
 bool Drawing::tries_again() {

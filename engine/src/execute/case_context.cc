@@ -97,6 +97,9 @@ void CaseContext::fail_by_exception(Fault::Kind kind) {
           misuse.what()});
   } catch (...) {
     Thrown thrown = current_thrown();
+    // A framework may leave the body by throwing something of its own, once it has skipped the
+    // case.
+    if (std::unique_lock lock(mutex_); skip_ && thrown.message.empty()) return;
     fail({kind, std::move(thrown.type), std::move(thrown.message)});
   }
 }
@@ -135,6 +138,7 @@ void CaseContext::label_here(std::string_view name) {
 std::size_t CaseContext::add_value(std::string_view name, std::string text) {
   const std::lock_guard lock(mutex_);
   description_->outcome.shown.values.push_back({std::string(name), std::move(text)});
+  if (this != this_threads) draws_of_other_threads_.emplace(key_of_draw(name), name);
   changed(true);
   return description_->outcome.shown.values.size() - 1;
 }
@@ -161,6 +165,24 @@ void CaseContext::change_value(std::size_t place, std::string text) {
 void CaseContext::drop_values(std::size_t from) {
   const std::lock_guard lock(mutex_);
   description_->outcome.shown.values.resize(from);
+}
+
+void CaseContext::order_draws_of_threads() {
+  const std::lock_guard lock(mutex_);
+  if (draws_of_other_threads_.empty()) return;
+  const auto rank = [names = std::exchange(draws_of_other_threads_, {})](std::uint64_t key) {
+    return names.contains(key) ? names.at(key) : "";
+  };
+  Outcome& outcome = description_->outcome;
+  std::ranges::stable_sort(std::span(outcome.shown.values).subspan(law_.names.size()), {},
+                           [&](const Case::Value& value) { return rank(key_of_draw(value.name)); });
+  const shrink::Record drawn = outcome.record;
+  shrink::Positions parts = shrink::children_of(drawn, 0);
+  std::ranges::stable_sort(parts, {}, [&](std::size_t at) {
+    return drawn[at].kind == Kind::draw ? rank(drawn[at].value) : "";
+  });
+  auto out = outcome.record.begin() + 1;
+  for (const std::size_t at : parts) out = std::ranges::copy(shrink::subtree(drawn, at), out).out;
 }
 
 void CaseContext::changed(bool with_record) {
@@ -198,7 +220,8 @@ CaseContext::Scope::~Scope() {
   const std::lock_guard no_thread_is_looking(registry().mutex);
   context_.running_.store(false, std::memory_order_release);
   // A job that is unwinding from one doubt starts again, so any later one is spent.
-  if (context_.side_by_side_ && std::uncaught_exceptions() > 0) context_.doubt_.reset(), context_.state_ = 0;
+  if (context_.side_by_side_ && std::uncaught_exceptions() > 0)
+    context_.doubt_.reset(), context_.state_ = 0;
   context_.source = nullptr;
   context_.description_ = nullptr;
   context_.describes = context_.in_body = false;

@@ -2,6 +2,7 @@
 #include <xxhash.h>
 
 #include <algorithm>
+#include <cstdio>
 #include <utility>
 
 #include "execute/executor.h"
@@ -176,6 +177,7 @@ class InProcess final : public Executor {
       const Source::Group root(source);
       context_.run();
     }
+    context_.order_draws_of_threads();
     const Rejection rejection = conclude(outcome);
     if (outcome.verdict == Verdict::discarded) outcome.fault.message = describe(rejection);
     for (const std::size_t label : context_.labels())
@@ -196,6 +198,7 @@ class InProcess final : public Executor {
         const Fault unnamed{Fault::Kind::crash, "a sanitizer's report"};
         fail(outcome, unless_in_doubt(platform::sanitizer_report().fault().value_or(unnamed)));
       }
+      if (outcome.verdict == Verdict::failed) end_if_forked(outcome.fault);
       return rejection;
     } catch (Doubt& doubt) {
       doubt.index = position_.index;
@@ -205,6 +208,13 @@ class InProcess final : public Executor {
       discards_.clear();
       throw;
     }
+  }
+
+  // A child that the body has forked may throw its way out, and must not go on with the run.
+  void end_if_forked(const Fault& fault) const {
+    if (platform::process_id() == process_) return;
+    std::fprintf(stderr, "A child process has left the body of a law. %s\n", fault.message.c_str());
+    platform::exit_at_once(1);
   }
 
   // Looks for what has come in since the last case ended, and for harm that a case does without
@@ -241,6 +251,7 @@ class InProcess final : public Executor {
   Position& position_;
   std::uint64_t leaked_;
   std::uint64_t reports_ = platform::sanitizer_reports;
+  int process_ = platform::process_id();
   bool side_by_side_ = false;
   std::vector<std::uint64_t> label_counts_;
   std::vector<std::pair<Rejection, std::uint64_t>> discards_;

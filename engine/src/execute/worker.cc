@@ -280,6 +280,8 @@ std::unique_ptr<Executor> in_workers(WorkerPlan plan) {
   const bool copies =
       plan.law != nullptr &&
       (plan.copies_anyway || (!platform::sanitizers_hold_back() && platform::has_one_thread()));
+  if (!copies && platform::has_used_up_input())
+    throw NoWorker("a fresh start of the program would lack what it has read from standard input");
   try {
     return std::make_unique<InWorkers>(std::move(plan), copies);
   } catch (const std::system_error& error) {

@@ -22,6 +22,7 @@ T checked(T result, const std::string& what) {
 // The name of the program that traces this one, or nothing.
 std::string tracer();
 bool is_under_valgrind();
+bool input_is_file();
 
 // Calls the last act of the DeathWatch, if there is one.
 void notice_death(int cause);

@@ -4,7 +4,6 @@
 #include <sys/mman.h>
 #include <sys/prctl.h>
 #include <sys/resource.h>
-#include <sys/stat.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -165,9 +164,8 @@ Process::Process(const Launch& launch) {
   if (id_ > 0) return;
   if (!launch.stands_in) {
     // Input from a file can be read again. Any other has been used up, or is not ours to take.
-    struct stat input {};
-    const bool is_file = ::fstat(STDIN_FILENO, &input) == 0 && S_ISREG(input.st_mode);
-    ::dup2(::open(is_file ? "/proc/self/fd/0" : "/dev/null", O_RDONLY | O_CLOEXEC), STDIN_FILENO);
+    ::dup2(::open(input_is_file() ? "/proc/self/fd/0" : "/dev/null", O_RDONLY | O_CLOEXEC),
+           STDIN_FILENO);
     const sigset_t none{};
     ::sigprocmask(SIG_SETMASK, &none, nullptr);
   }

@@ -3,8 +3,10 @@
 #include <absl/strings/match.h>
 #include <absl/strings/str_split.h>
 #include <fcntl.h>
+#include <stdio_ext.h>
 #include <sys/mman.h>
 #include <sys/stat.h>
+#include <sys/syscall.h>
 #include <unistd.h>
 
 #include <cstdio>
@@ -40,6 +42,10 @@ namespace fs = std::filesystem;
 
 [[gnu::weak]] bool gtest_has_fatal_failure() __asm__("_ZN7testing4Test15HasFatalFailureEv");
 [[gnu::weak]] bool gtest_has_nonfatal_failure() __asm__("_ZN7testing4Test18HasNonfatalFailureEv");
+[[gnu::weak]] void catch2_assertion() __asm__("_ZN5Catch16AssertionHandler8completeEv");
+[[gnu::weak]] void doctest_assertion() __asm__("_ZN7doctest6detail13ResultBuilder3logEv");
+[[gnu::weak]] void boost_assertion() __asm__(
+    "_ZN5boost9unit_test9framework16assertion_resultENS0_16assertion_resultE");
 
 namespace {
 
@@ -137,6 +143,13 @@ bool is_under_valgrind() {
   return preloaded != nullptr && absl::StrContains(preloaded, "vgpreload");
 }
 
+bool input_is_file() {
+  struct stat input {};
+  return ::fstat(STDIN_FILENO, &input) == 0 && S_ISREG(input.st_mode);
+}
+
+bool has_used_up_input() { return ::__fbufsize(stdin) > 0 && !input_is_file(); }
+
 bool output_is_terminal() { return ::isatty(STDOUT_FILENO) != 0; }
 
 void flush_output() {
@@ -155,12 +168,20 @@ void exit_at_once(int code) {
     for (GcovRoot* root = __gcov_master.first; root != nullptr; root = root->next)
       __gcov_dump_one(root);
   }
-  ::_exit(code);
+  // ThreadSanitizer's `_exit` waits a second for any other threads.
+  for (;;) ::syscall(SYS_exit_group, code);
 }
 
 bool gtest_has_failed() {
   return gtest_has_fatal_failure != nullptr &&
          (gtest_has_fatal_failure() || gtest_has_nonfatal_failure());
+}
+
+std::string other_framework() {
+  return catch2_assertion != nullptr    ? "Catch2"
+         : doctest_assertion != nullptr ? "doctest"
+         : boost_assertion != nullptr   ? "Boost.Test"
+                                        : "";
 }
 
 Muted::Muted(int stream) : stream_(stream), original_(::fcntl(stream, F_DUPFD_CLOEXEC, 3)) {

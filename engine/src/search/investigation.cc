@@ -52,7 +52,8 @@ class Shrinking final : public shrink::Evaluator {
     shrink::Trial trial{last_.verdict, 0, last_.called_law};
     if (last_.verdict == Verdict::failed) {
       // A crash in a generator is not the same as one in the body.
-      trial.signature = signature_of(last_.fault) + (last_.called_law == in_body_ ? 0 : 1);
+      trial.signature = signature_of(last_.fault) +
+                        (last_.called_law == in_body_ || last_.ending.empty() ? 0 : 1);
       trial.generator_failed = trial.signature != signature_ &&
                                (!last_.called_law || last_.fault.kind == Fault::Kind::generator);
       if (trial.generator_failed) {
@@ -177,7 +178,11 @@ Outcome Investigation::arguments_of(const shrink::Record& record) {
 
 bool Investigation::generates_the_same_again() {
   Outcome again = arguments_of(outcome_.record);
-  if (again.verdict != Verdict::not_run || again.misfit) return false;
+  // The fault may be one that a generator records and lives through.
+  const bool ran_alike =
+      again.verdict == Verdict::not_run || (is_the_same(again) && again.ending.empty());
+  if (!ran_alike || again.misfit || again.shown.values.size() > outcome_.shown.values.size())
+    return false;
   const auto arguments = std::span(outcome_.shown.values).first(again.shown.values.size());
   if (std::ranges::equal(again.shown.values, arguments, {}, &Case::Value::text, &Case::Value::text))
     return true;
@@ -237,8 +242,7 @@ void Investigation::shrink() {
   std::vector<Case::Value>& values = result_.final_case.values;
   if (result_.shrink.path.empty() || std::ranges::none_of(values, cut)) return;
   Outcome whole_arguments = arguments_of(record);
-  if (whole_arguments.verdict == Verdict::not_run &&
-      whole_arguments.shown.values.size() <= values.size())
+  if (whole_arguments.ending.empty() && whole_arguments.shown.values.size() <= values.size())
     std::ranges::move(whole_arguments.shown.values, values.begin());
 }
 

@@ -199,7 +199,8 @@ class Run {
                                 plan_.death ? plan_.death->ending : "", result_);
     std::string distrust;
     const bool recurs = investigation.recurs_on(here.input);
-    const bool moved = !recurs && crashed && !here.fault->label.starts_with(hang_label) &&
+    const bool may_be_late = crashed || here.fault->message == stray_gtest_fault().message;
+    const bool moved = !recurs && may_be_late && !here.fault->label.starts_with(hang_label) &&
                        look_further(investigation, here);
     if (recurs && plan_.death && !is_trustworthy(investigation, here))
       distrust =

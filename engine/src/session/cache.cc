@@ -52,6 +52,12 @@ std::string Cache::program() const {
   std::error_code ignored;
   std::string text = fs::proximate(platform::program_path(), config_.cache, ignored);
   for (const std::string& argument : place_.own_arguments) text += " " + argument;
+  // They can silence any report.
+  for (const char* variable :
+       {"ASAN_OPTIONS", "LSAN_OPTIONS", "MSAN_OPTIONS", "TSAN_OPTIONS", "UBSAN_OPTIONS"}) {
+    if (const char* options = std::getenv(variable))
+      text += std::string(" ") + variable + "=" + options;
+  }
   return show(text);
 }
 

@@ -32,6 +32,12 @@ std::unique_ptr<Executor> any_workers(WorkerPlan plan) {
 }
 
 Result run_in_workers(const Definition& law, const Plan& plan, Observer& observer) {
+  if (const std::string other = platform::other_framework();
+      !other.empty() && frameworks().empty()) {
+    throw Misuse("An assertion of " + other + "'s would be lost in a worker; " +
+                 (other == "Catch2" ? "include <lawful/catch2.h>."
+                                    : "run this law with lawful::run, in a program of its own."));
+  }
   const Place place = current_place();
   const std::string name = "check " + law.id();
   const std::uint64_t identity = identity_of(place, name, next_ordinal(place, name));

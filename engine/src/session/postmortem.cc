@@ -40,6 +40,13 @@ class Postmortem {
   // A replay is meant to crash in place.
   bool is_wanted() const { return config_.crash_time_limit.count() > 0 && config_.replay.empty(); }
 
+  // False if the case is not a random one, and so is not lost anyway.
+  bool save_by_number() {
+    if (!is_random(here_) || !remains_.best.empty()) return false;
+    session_.keep({.seed = here_.input.seed, .index = here_.input.index}, remains_.death.cause);
+    return true;
+  }
+
   Reported investigate() {
     Plan plan = session_.make_plan(false);
     plan.death = remains_.death;
@@ -128,10 +135,8 @@ class Postmortem {
     result.passed_over = here_.origin == Origin::generated ? here_.input.index : 0;
     result.remark = "The case is not shrunk, as " + reason + ".";
     adopt(remains_.law, seen, result);
-    if (result.token.empty() && is_random(here_)) {
+    if (result.token.empty() && save_by_number())
       result.remark += " It is saved, and the next run will show its value.";
-      session_.keep({.seed = here_.input.seed, .index = here_.input.index}, seen.fault);
-    }
     return session_.conclude(result);
   }
 
@@ -156,6 +161,7 @@ void report_death(std::span<Remains> laws, bool investigates) {
     all.emplace_back(std::make_unique<Postmortem>(remains))->say_where();
   std::string reports;
   for (const std::unique_ptr<Postmortem>& each : all) {
+    if (investigates && !each->is_wanted()) each->save_by_number();
     if (!investigates || !each->is_wanted()) continue;
     const Reported reported = each->investigate();
     // A remark says why the death could not be brought back.

@@ -34,9 +34,13 @@ std::uint64_t parse_positive(Text text) {
   return count;
 }
 
-bool parse_switch(Text text) {
+bool is_on(Text text) {
   const std::string word = folded(text);
-  if (word == "1" || word == "on" || word == "yes" || word == "true") return true;
+  return word == "1" || word == "on" || word == "yes" || word == "true";
+}
+
+bool parse_switch(Text text) {
+  if (is_on(text)) return true;
   if (!is_off(text)) throw Misuse("It must be 1 or 0.");
   return false;
 }
@@ -178,10 +182,15 @@ Settings Settings::from_environment() {
       continue;
     const std::string name(variable.substr(0, variable.find('=')));
     const std::string_view value = variable.substr(std::min(name.size() + 1, variable.size()));
-    // CMake's `find_package` reads the last two.
-    if (unwrapped(value).empty() || name == supervisor_variable || folded(name) == "lawful_root" ||
-        folded(name) == "lawful_dir")
+    // These three are for build scripts.
+    if (unwrapped(value).empty() || folded(name) == "lawful_root" || folded(name) == "lawful_dir" ||
+        name == "LAWFUL_URL")
       continue;
+    if (name == supervisor_variable) {
+      // A supervised program sets it to its own path.
+      if (value.starts_with('/') || is_off(value) || is_on(value)) continue;
+      throw Misuse("Cannot use " + printable(variable) + ": it must be on or off.");
+    }
     const Setting* setting =
         find_setting(absl::StrReplaceAll(folded(name.substr(7)), {{"_", "-"}}));
     if (setting == nullptr || setting->variable() != name) refuse_variable(name);

@@ -26,7 +26,9 @@ namespace {
 [[maybe_unused]] const bool is_attached_to_catch = attach_to_catch(
     [] {
       auto* capture = Catch::getCurrentContext().getResultCapture();
-      return capture == nullptr ? std::string() : capture->getCurrentTestName();
+      return capture == nullptr ? CatchTest{}
+                                : CatchTest{capture->getCurrentTestName(),
+                                            Catch::getCurrentContext().getConfig()->rngSeed()};
     },
     []() -> std::shared_ptr<void> { return std::make_shared<CatchInterception>(); });
 

@@ -42,6 +42,16 @@ TEST_CASE("passes") {
   }));
 }
 
+#ifdef SKIP
+TEST_CASE("skips") {
+  CHECK_LAW(law("skips", [](bool b) {
+    if (b) SKIP("no device");
+  }));
+}
+#else
+TEST_CASE("skips") { CHECK_LAW(lawful::detail::not_applicable("skips", "no device")); }
+#endif
+
 TEST_CASE("limited") {
   CHECK_LAW(law("small", [](int x) { CHECK(x < 10); }), {.case_time_limit = 10s});
 }

@@ -4,6 +4,7 @@
 #include <lawful/gtest.h>
 #include <lawful/runner.h>
 #include <sys/mman.h>
+#include <sys/wait.h>
 #include <unistd.h>
 
 #include <cassert>
@@ -150,6 +151,22 @@ TEST(Hidden, InTheRunner) {
   const char* const program = "runner";
   std::printf("code %d\n",
               lawful::run(1, &program, {lawful::law("hidden", [](bool b) { EXPECT_FALSE(b); })}));
+}
+
+int checked(int x) {
+  EXPECT_LT(x, 10);
+  return x;
+}
+LAW_WITH(Plain, InAGenerator, (gen::any<int>().map(checked).named("x")), int /*x*/) {}
+
+LAW_WITH(Plain, InAChild, (lawful::Options{.cases = 50}), int x) {
+  if (::fork() == 0) {
+    LAWFUL_ASSERT(x < 10);
+    ::_exit(0);
+  }
+  int status = 0;
+  ::wait(&status);
+  EXPECT_EQ(status, 0);
 }
 
 LAW(Plain, FailsOnce, int /*x*/) {

@@ -65,7 +65,7 @@ __attribute__((no_sanitize("undefined"))) void segfault() {
   }
 
 DIES(Segfault, segfault())
-DIES(Hang, for (;;)::pause())
+DIES(Stuck, for (;;)::pause())
 DIES(QuietExit, ::_exit(0))
 DIES(Killed, ::kill(::getpid(), SIGKILL))
 DIES(ClosedPipe, int ends[2]; (void)!::pipe(ends); ::close(ends[0]);
@@ -161,6 +161,7 @@ bool start() {
   if (does("close")) ::closefrom(3);
   if (does("sigchld")) std::signal(SIGCHLD, SIG_IGN);
   if (does("handler")) std::signal(SIGSEGV, [](int) { ::_exit(0); });
+  if (does("read") && std::getchar() != 'y') return false;
   if (does("pool")) pool = new Pool;
   return true;
 }

@@ -3,6 +3,7 @@
 
 #include <atomic>
 #include <functional>
+#include <map>
 #include <mutex>
 #include <optional>
 #include <string>
@@ -18,6 +19,9 @@ namespace lawful::detail {
 // Record a failure or a skip in the calling thread's case. False if no law is running.
 bool fail_case(const Fault& fault);
 bool skip_case(const std::string& reason);
+
+// What stands for the name of a draw in a record.
+std::uint64_t key_of_draw(std::string_view name);
 
 // One lasts for many cases of a law.
 class CaseContext final : Call {
@@ -98,6 +102,10 @@ class CaseContext final : Call {
   // ran side by side with others, and may have been given what was theirs.
   Rejection conclude(Outcome& outcome);
 
+  // Threads draw in any order, and the shrinker needs the same record for the same case. This puts
+  // their draws after the body's own, by name. It is for a case that has been taken down.
+  void order_draws_of_threads();
+
   // The labels of the latest case, as numbers. The executor empties them.
   std::vector<std::size_t>& labels() { return labels_; }
   const std::vector<std::string>& label_names() const { return label_names_; }
@@ -132,6 +140,7 @@ class CaseContext final : Call {
   Rejection discard_;
   std::optional<Doubt> doubt_;
   std::vector<std::string> labels_of_other_threads_;
+  std::map<std::uint64_t, std::string> draws_of_other_threads_;  // Their names, by key.
 };
 
 }  // namespace lawful::detail

@@ -35,6 +35,8 @@ void set_variable(const char* name, const std::string& value);
 int process_id();
 bool has_one_thread();
 bool is_in_debugger();
+// Whether it has read from a standard input that cannot be read again.
+bool has_used_up_input();
 bool output_is_terminal();
 void flush_output();
 // Saves coverage counts, and runs none of the program's destructors.
@@ -42,6 +44,8 @@ void flush_output();
 
 // Whether a GoogleTest assertion has failed, if the program has GoogleTest.
 bool gtest_has_failed();
+// The name of any other well-known test framework that the program has.
+std::string other_framework();
 
 // Drops what is written to standard output (1) or error (2) for as long as it lives.
 class Muted {

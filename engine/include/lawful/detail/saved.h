@@ -15,7 +15,8 @@ struct SavedCase {
   std::uint64_t index = 0;
 
   // What it took to show the failure.
-  std::string program{};     // Its path from the cache, and its own arguments.
+  std::string
+      program{};  // Its path from the cache, its own arguments, and its sanitizers' options.
   std::string sanitizers{};  // With commas between them.
   std::uint64_t hang_milliseconds = 0;
   std::uint64_t repeats = 1;

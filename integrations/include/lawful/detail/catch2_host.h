@@ -8,9 +8,14 @@
 
 namespace lawful::detail {
 
-// `current_test` gives nothing outside a test. While the result of `intercept` lives, Catch2's
+struct CatchTest {
+  std::string name{};  // Empty outside a test.
+  unsigned seed = 0;
+};
+
+// While the result of `intercept` lives, Catch2's
 // assertions go to the functions below.
-bool attach_to_catch(std::string (*current_test)(), std::shared_ptr<void> (*intercept)());
+bool attach_to_catch(CatchTest (*current_test)(), std::shared_ptr<void> (*intercept)());
 
 // A failed assertion, such as CHECK( x < 9 ), with the values in it and any messages.
 struct CatchFailure {

@@ -5,6 +5,7 @@
 #ifndef CATCH_AMALGAMATED_HPP_INCLUDED
 #include <catch2/catch_test_macros.hpp>
 #include <catch2/catch_version_macros.hpp>
+#include <catch2/interfaces/catch_interfaces_config.hpp>
 #include <catch2/internal/catch_context.hpp>
 #include <catch2/internal/catch_run_context.hpp>
 #include <catch2/reporters/catch_reporter_event_listener.hpp>

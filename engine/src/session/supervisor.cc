@@ -153,11 +153,10 @@ void supervise_from_start() {
   // A program that starts itself again, for a death test say, gets the very process that it asks
   // for.
   const std::string path = platform::program_path();
-  if (const char* of_parent = std::getenv(supervisor_variable);
-      of_parent != nullptr && of_parent == path)
-    return;
+  const char* given = std::getenv(supervisor_variable);
+  if (given != nullptr && given == path) return;
   startup.role == "program" ? become_supervised(startup.memory) : split(true);
-  platform::set_variable(supervisor_variable, path);
+  if (given == nullptr || given[0] == '/') platform::set_variable(supervisor_variable, path);
 }
 
 bool supervise_from_now() {

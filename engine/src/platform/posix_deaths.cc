@@ -103,9 +103,13 @@ DeathWatch::~DeathWatch() {
 void DeathWatch::cover_thread() { static thread_local const SignalStack stack; }
 
 int leave_copy(FunctionRef<void()> work) {
+  // The C library keeps the thread's number here, and the copy's differs.
+  int* own_number = nullptr;
+  ::prctl(PR_GET_TID_ADDRESS, &own_number);
   // Not fork, which runs handlers that take locks.
   const long copy = ::syscall(SYS_clone, CLONE_PARENT | SIGCHLD, 0, 0, 0, 0);
   if (copy != 0) return static_cast<int>(copy);
+  if (own_number != nullptr) *own_number = ::gettid();
   ::prctl(PR_SET_PDEATHSIG, SIGKILL);
   // The numbers stay taken, so that nothing meant for an old file can reach a new one.
   const int nowhere = ::open("/dev/null", O_RDWR);

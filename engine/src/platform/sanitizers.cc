@@ -48,9 +48,8 @@ std::vector<Place>& reported_places() {
 }
 
 // Looks through the writable data of one loaded file.
-[[gnu::no_sanitize("address", "thread", "undefined")]] int restore_columns(dl_phdr_info* file,
-                                                                           std::size_t /*size*/,
-                                                                           void* /*data*/) {
+__attribute__((no_sanitize("address", "thread", "undefined"))) int restore_columns(
+    dl_phdr_info* file, std::size_t /*size*/, void* /*data*/) {
   for (int i = 0; i < file->dlpi_phnum; ++i) {
     const auto& segment = file->dlpi_phdr[i];
     if (segment.p_type != PT_LOAD || (segment.p_flags & PF_W) == 0) continue;
@@ -88,7 +87,7 @@ bool checks_heap() {
 }
 
 // A pointer that a finished call has left on the stack would hide its leak.
-[[gnu::noinline, gnu::no_sanitize("address")]] void wipe_stack() {
+__attribute__((noinline, no_sanitize("address"))) void wipe_stack() {
   char unused[1U << 15U];
   ::explicit_bzero(unused, sizeof unused);
 }

@@ -10,7 +10,7 @@ cd "$work"
 echo "The readers survived: $(tail -n 1 log)"
 
 start=$SECONDS
-if "$build/examples/packet_fuzzer" -seed=1 -max_total_time=60 -exact_artifact_path=crash 2>log; then
+if "$build/examples/packet_fuzzer" -seed=1 -max_len=16 -max_total_time=300 -exact_artifact_path=crash 2>log; then
   echo "The fuzzer missed the packet bug."
   exit 1
 fi

@@ -79,7 +79,7 @@ TEST(BodysThreads, FailureThatHappensOnlySideBySideIsNotLost) {
   std::atomic<int> inside = 0;
   const lawful::Law crowded = law("crowded", [&](int) {
     const int others = inside++;
-    std::jthread([=] { LAWFUL_ASSERT(others == 0); });
+    std::thread([=] { LAWFUL_ASSERT(others == 0); }).join();
     std::this_thread::sleep_for(std::chrono::milliseconds(1));
     --inside;
   });

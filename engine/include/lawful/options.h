@@ -14,10 +14,15 @@ struct Number {
   constexpr Number(T number) : value(number) {}
   constexpr operator T&() { return value; }
   constexpr operator const T&() const { return value; }
+  // `cases *= 2` is safe, but here the compiler cannot see that the 2 is a constant.
+#pragma GCC diagnostic push
+#pragma GCC diagnostic ignored "-Wsign-conversion"
+#pragma GCC diagnostic ignored "-Wconversion"
   constexpr T& operator+=(auto other) { return value = static_cast<T>(value + other); }
   constexpr T& operator-=(auto other) { return value = static_cast<T>(value - other); }
   constexpr T& operator*=(auto other) { return value = static_cast<T>(value * other); }
   constexpr T& operator/=(auto other) { return value = static_cast<T>(value / other); }
+#pragma GCC diagnostic pop
   T value;
 };
 

@@ -10,8 +10,8 @@ extern "C" [[gnu::constructor(101), gnu::visibility("hidden")]] void lawful_befo
   Dl_info here{};
   Dl_info program{};
   ::dladdr(reinterpret_cast<void*>(&lawful_before_main), &here);
-  ::dladdr(reinterpret_cast<void*>(::getauxval(AT_PHDR)),
-           &program);  // NOLINT(performance-no-int-to-ptr)
+  // NOLINTNEXTLINE(performance-no-int-to-ptr)
+  ::dladdr(reinterpret_cast<void*>(::getauxval(AT_PHDR)), &program);
   // A library of laws may be loaded at any time.
   if (here.dli_fbase == program.dli_fbase) lawful::detail::supervise_from_start();
 }

@@ -25,14 +25,14 @@ class CatchInterception final : public Catch::IResultCapture {
   void handleExpr(const Info& info, const Catch::ITransientExpression& expression,
                   Reaction& reaction) override {
     const bool negated = Catch::isFalseTest(info.resultDisposition);
-    if ((passed_ = expression.getResult() != negated)) return;
+    if ((last_passed = expression.getResult() != negated)) return;
     std::ostringstream expansion;
     expression.streamReconstructedExpression(expansion);
     fail(info, negated ? "!(" + expansion.str() + ")" : expansion.str(), "", reaction);
   }
   void handleMessage(const Info& info, Kind kind, const Catch::StringRef& message,
                      Reaction& reaction) override {
-    if (!(passed_ = Catch::isOk(kind))) fail(info, "", std::string(message), reaction);
+    if (!(last_passed = Catch::isOk(kind))) fail(info, "", std::string(message), reaction);
   }
   void handleNonExpr(const Info& info, Kind kind, Reaction& reaction) override {
     handleMessage(info, kind, "", reaction);
@@ -45,12 +45,14 @@ class CatchInterception final : public Catch::IResultCapture {
     fail(info, "", "due to unexpected exception with message: " + message, reaction);
   }
   void handleIncomplete(const Info& /*info*/) override {}  // The exception goes on to the case.
-  bool lastAssertionPassed() override { return passed_; }
-  void assertionPassed() override { passed_ = true; }
+  bool lastAssertionPassed() override { return last_passed; }
+  void assertionPassed() override { last_passed = true; }
 
-  void pushScopedMessage(const Catch::MessageInfo& message) override { scoped_.push_back(message); }
+  void pushScopedMessage(const Catch::MessageInfo& message) override {
+    scoped_messages.push_back(message);
+  }
   void popScopedMessage(const Catch::MessageInfo& message) override {
-    std::erase(scoped_, message);
+    std::erase(scoped_messages, message);
   }
   void emplaceUnscopedMessage(const Catch::MessageBuilder& builder) override {
     note(builder.m_stream.str());
@@ -85,9 +87,9 @@ class CatchInterception final : public Catch::IResultCapture {
  private:
   static void fail(const Info& info, const std::string& expansion, std::string messages,
                    Reaction& reaction) {
-    passed_ = false;
+    last_passed = false;
     if (Catch::shouldSuppressFailure(info.resultDisposition)) return;
-    for (const Catch::MessageInfo& message : scoped_)
+    for (const Catch::MessageInfo& message : scoped_messages)
       messages += (messages.empty() ? "" : "\n") + message.message;
     const std::string text(info.capturedExpression);
     fail_by_catch({std::string(info.macroName) + (text.empty() ? "" : "( " + text + " )"),
@@ -96,8 +98,8 @@ class CatchInterception final : public Catch::IResultCapture {
   }
 
   Catch::IResultCapture& real_ = Catch::getResultCapture();
-  static inline thread_local bool passed_ = true;
-  static inline thread_local std::vector<Catch::MessageInfo> scoped_;
+  static inline thread_local bool last_passed = true;
+  static inline thread_local std::vector<Catch::MessageInfo> scoped_messages;
 };
 
 }  // namespace lawful::detail

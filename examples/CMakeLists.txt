@@ -15,7 +15,7 @@ function(example name)
 endfunction()
 
 example(sort SOURCES sort_test.cc LINKS lawful::gtest GTest::gtest_main)
-example(real_libraries SOURCES big_integer_laws.cc format_laws.cc json_laws.cc main.cc
+example(real_libraries SOURCES big_integer_laws.cc container_laws.cc format_laws.cc json_laws.cc main.cc
         LINKS lawful::runner lawful_json fmt::fmt Boost::headers)
 example(vector_like SOURCES main.cc LINKS lawful::runner)
 example(kv_store SOURCES main.cc sqlite_store.cc LINKS lawful::runner SQLite::SQLite3)

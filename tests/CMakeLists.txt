@@ -39,13 +39,14 @@ tests(engine_test
   LINKS)
 target_include_directories(engine_test PRIVATE ../engine/src)
 
+find_package(Boost REQUIRED)
 tests(laws_test
-  SOURCES laws/catalogue_test.cc laws/contract_laws_test.cc laws/contracts_test.cc laws/libraries_test.cc
-          laws/machine_test.cc laws/suite_test.cc
-  LINKS absl::btree absl::flat_hash_map absl::inlined_vector lawful_json)
+  SOURCES laws/catalogue_test.cc laws/containers_test.cc laws/contract_laws_test.cc laws/contracts_test.cc laws/libraries_test.cc
+          laws/invariants_test.cc laws/machine_test.cc laws/suite_test.cc
+  LINKS absl::btree absl::flat_hash_map absl::inlined_vector lawful_json Boost::headers)
 
 tests(integrations_test
-  SOURCES integrations/compile_test.cc integrations/crash_test.cc integrations/fuzz_test.cc
+  SOURCES integrations/checks_test.cc integrations/compile_test.cc integrations/crash_test.cc integrations/fuzz_test.cc
           integrations/gtest_test.cc integrations/runner_test.cc integrations/saved_test.cc
           integrations/startup_test.cc
   LINKS lawful::fuzz lawful_json)
@@ -68,7 +69,7 @@ if(Catch2_FOUND)
 endif()
 
 set(includes "-I$<JOIN:$<TARGET_PROPERTY:lawful_runner,INTERFACE_INCLUDE_DIRECTORIES>, -I>")
-set_source_files_properties(integrations/compile_test.cc PROPERTIES
+set_source_files_properties(integrations/checks_test.cc integrations/compile_test.cc PROPERTIES
   COMPILE_DEFINITIONS "COMPILE_COMMAND=\"${CMAKE_CXX_COMPILER} -std=c++20 ${includes}\";CONTRACTS_INCLUDE=\"${PROJECT_SOURCE_DIR}/laws/contracts/include\"")
 
 # A program can have only one of these two, so a build that has either makes only that one.

@@ -1,5 +1,6 @@
 // How a fresh value comes to resemble an earlier one of the same case.
 #include <algorithm>
+#include <cmath>
 
 #include "integer_picker.h"
 #include "lawful/detail/random_source.h"
@@ -55,6 +56,33 @@ std::span<const std::uint64_t> RandomSource::copy_earlier(const Bounds& bounds, 
   std::uint64_t* const values = extend_log(copy.size());
   std::ranges::copy(copy, values);
   return {values, copy.size()};
+}
+
+// For laws about equality and order: the same real, the other zero, or the next of a row of reals
+// that are one short step apart. The step is the same throughout a case, so that a tolerance of
+// about that size ties each to the next, but not to the one after.
+double RandomSource::nearly(double earlier, const RealBounds& bounds) {
+  Random of_case(style_.bits);
+  if (of_case.one_in(2))
+    return earlier == 0 && bounds.min < 0 && random_.one_in(2) ? -earlier : earlier;
+  const int digits = bounds.single ? 26 : 55;
+  const double scale = of_case.one_in(2) ? 1 : std::abs(earlier);
+  const double next =
+      earlier +
+      std::ldexp(scale, 2 - static_cast<int>(of_case.below(static_cast<std::uint64_t>(digits))));
+  return bounds.single ? static_cast<float>(next) : next;
+}
+
+// For the same laws: now and then, text that has just been repeated differs in the case of its
+// letters, so that a caseless comparison finds the two equal though they are not identical.
+void RandomSource::recase(const Bounds& bounds, std::size_t length) {
+  if (bounds.role == Role::index || !random_.one_in(4)) return;
+  for (std::uint64_t& character : std::span(log_.get() + position_ - length, length)) {
+    const std::uint64_t lower = character | ('a' ^ 'A');
+    if (lower >= 'a' && lower <= 'z' && bounds.contains(character ^ ('a' ^ 'A')) &&
+        !random_.one_in(4))
+      character ^= 'a' ^ 'A';
+  }
 }
 
 void RandomSource::leave_draw() {

@@ -139,13 +139,22 @@ std::uint64_t RandomSource::choose_integer(const Bounds& bounds) {
 double RandomSource::choose_real(const RealBounds& bounds) {
   if (echoing()) [[unlikely]] {
     const bool slips = echo_.begin == slip_;
-    const auto value = std::bit_cast<double>(echo());
+    const double earlier = std::bit_cast<double>(echo());
+    const double value = favours_relations_ ? nearly(earlier, bounds) : earlier;
     const bool fits = value >= bounds.min && value <= bounds.max &&
                       (!bounds.single || static_cast<float>(value) == value);
     if (fits) memory_.real = value;
     if (fits && !slips) return std::bit_cast<double>(logged(std::bit_cast<std::uint64_t>(value)));
   }
-  memory_.real = pick_real(random_, next_mode(), bounds, style_, pool_, memory_.real);
+  const double earlier = memory_.real;
+  memory_.real = pick_real(random_, next_mode(), bounds, style_, pool_, earlier);
+  if (favours_relations_ && style_.makes_rows()) [[unlikely]] {
+    const double start = random_.one_in(4) ? 0 : memory_.real;
+    const double value = position_ == 0 ? start : nearly(earlier, bounds);
+    if (value >= bounds.min && value <= bounds.max &&
+        (!bounds.single || static_cast<float>(value) == value))
+      memory_.real = value;
+  }
   logged(std::bit_cast<std::uint64_t>(memory_.real));
   return memory_.real;
 }
@@ -216,6 +225,7 @@ std::span<const std::uint64_t> RandomSource::choose_integers(const Bounds& bound
     const std::size_t length = choose_length(lengths);
     for (std::size_t i = 0; i < length; ++i)
       bounds.min == bounds.max ? logged(bounds.min) : choose_integer(bounds);
+    if (favours_relations_ && bounds.role != Role::plain) recase(bounds, length);
     return log().last(length);
   }
   const bool copies = style_.rare == Mode::pool || (memory_.sequence.end > 0 && style_.copies());

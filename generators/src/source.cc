@@ -134,7 +134,10 @@ Source::Attempts::Attempts(Source& source, detail::Lengths lengths, detail::Reje
     : Sequence(source, lengths, keys), shortfall_(shortfall), min_(lengths.min), keys_(keys) {}
 
 Source::Attempts::Attempts(Source& source, detail::Lengths lengths)
-    : Sequence(source, lengths), min_(lengths.min), insistent_(true) {}
+    : Sequence(source, lengths),
+      shortfall_{"a program that cannot reach its least length", {}},
+      min_(lengths.min),
+      insistent_(true) {}
 
 Source::Attempts::~Attempts() {
   if (retried_) source_.end_retries();

@@ -24,4 +24,10 @@ Suite structure_suite(const std::string& interface, std::vector<std::string> mis
   return suite;
 }
 
+Suite suite_of_contracts(const std::string& interface, Law law,
+                         const std::vector<std::string>& contracted) {
+  for (const std::string& operation : contracted) law = law.with(cover(operation));
+  return {interface, {from_contracts(law, true)}};
+}
+
 }  // namespace lawful::detail

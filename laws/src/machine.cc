@@ -7,8 +7,21 @@
 
 namespace lawful::detail {
 
-AnyCommand::AnyCommand(std::string name) : name(std::move(name)) {}
+AnyCommand::AnyCommand(std::string name, std::uint32_t weight)
+    : name(std::move(name)), weight(weight) {}
 AnyCommand::~AnyCommand() = default;
+
+void Program::add(std::shared_ptr<const AnyCommand> command) {
+  if (command->weight == 0)
+    throw Misuse("The command " + show(command->name) + " needs a weight of at least 1.");
+  is_weighted = is_weighted || command->weight != 1;
+  totals.push_back((totals.empty() ? 0 : totals.back()) + command->weight);
+  commands.push_back(std::move(command));
+}
+
+void fail_hook(const char* name) {
+  fail_case({.label = name, .message = std::string("The ") + name + " returned false."});
+}
 
 std::string call_text(const std::string& command, std::initializer_list<Showable> arguments) {
   std::string text = command + "(";
@@ -42,19 +55,25 @@ void Stepper::fail_postcondition(const std::string& command) {
       {.label = command, .message = "The check of " + show(command) + " failed at the last step."});
 }
 
-void run_steps(const CommandList& commands, void* model, const Showable* shown_model,
-               void* system) {
+void run_steps(const Program& program, void* model, const Showable* shown_model, void* system) {
   const CaseContext& context = *CaseContext::own();
   Drawing drawing("steps", false);
   Source& source = drawing.source();
   Stepper stepper(drawing, shown_model);
   std::uint64_t labelled = 0;
-  for (Source::Attempts steps(source, {}); context.is_clean() && steps.more();) {
+  const auto check_invariants = [&] {
+    for (const auto& invariant : program.invariants) {
+      if (context.is_clean() && !invariant(model, system)) fail_hook("invariant");
+    }
+  };
+  check_invariants();
+  for (Source::Attempts steps(source, program.lengths.value_or(Lengths{}));
+       context.is_clean() && steps.more();) {
     bool taken = false;
     {
-      const Source::Branch branch(source, {commands.size()});
+      const Source::Branch branch(source, program.alternatives());
       const Source::Group arguments(source);
-      const AnyCommand& command = *commands[branch.index];
+      const AnyCommand& command = *program.commands[branch.index];
       taken = command.step(stepper, model, system);
       // The mask only saves time. Commands past the 64th are labelled each time.
       const std::uint64_t bit = branch.index < 64 ? std::uint64_t{1} << branch.index : 0;
@@ -62,16 +81,16 @@ void run_steps(const CommandList& commands, void* model, const Showable* shown_m
       if (taken) labelled |= bit;
     }
     steps.keep(taken);
-    if (taken) ++stepper.number;
+    if (taken) ++stepper.number, check_invariants();
   }
 }
 
-Law with_commands(const Law& law, const CommandList& commands) {
-  if (commands.empty())
+Law with_commands(const Law& law, const Program& program) {
+  if (program.commands.empty())
     throw Misuse("The state machine " + show(law.name()) + " needs at least one command.");
   Definition definition = law.definition();
   std::set<std::string> names;
-  for (const auto& command : commands) {
+  for (const auto& command : program.commands) {
     if (!names.insert(command->name).second)
       throw Misuse("Two commands are named " + show(command->name) + "; rename one.");
     definition.commands.push_back(command->name);
@@ -80,3 +99,11 @@ Law with_commands(const Law& law, const CommandList& commands) {
 }
 
 }  // namespace lawful::detail
+
+lawful::detail::ProgramLength lawful::program_length(std::size_t min, std::size_t max) {
+  constexpr std::size_t longest = 100000;
+  if (min > max || max == 0 || max > longest)
+    throw Misuse("program_length(" + show(min) + ", " + show(max) +
+                 ") needs a maximum from 1 to 100000, and no lower than its minimum.");
+  return {{min, max}};
+}

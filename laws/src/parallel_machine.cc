@@ -77,13 +77,14 @@ class Partner {
   std::jthread thread_;
 };
 
-class Program {
+class Race {
  public:
-  Program(const CommandList& commands, const ParallelSetting& setting)
-      : commands_(commands), setting_(setting), drawing_("steps", false) {
+  Race(const Program& program, const ParallelSetting& setting)
+      : program_(program), setting_(setting), drawing_("steps", false) {
     const Source::Group parts(drawing_.source());
-    fork_ = plan(prefix_, longest_prefix, setting.initial_model);
-    for (Steps& branch : branches_) plan(branch, longest_branch, fork_.get());
+    fork_ =
+        plan(prefix_, program.lengths.value_or(Lengths{0, longest_prefix}), setting.initial_model);
+    for (Steps& branch : branches_) plan(branch, {0, longest_branch}, fork_.get());
   }
 
   void run() {
@@ -115,18 +116,18 @@ class Program {
   }
 
   // Returns the model after the steps.
-  Model plan(Steps& steps, std::size_t longest, const void* start) {
+  Model plan(Steps& steps, Lengths lengths, const void* start) {
     Source& source = drawing_.source();
     Model model = setting_.copy_model(start);
-    for (Source::Attempts attempts(source, {0, longest}); attempts.more();) {
+    for (Source::Attempts attempts(source, lengths); attempts.more();) {
       bool valid = false;
       {
-        const Source::Branch branch(source, {commands_.size()});
+        const Source::Branch branch(source, program_.alternatives());
         const Source::Group arguments(source);
-        steps.push_back(commands_[branch.index]->plan(drawing_, model.get()));
+        steps.push_back(program_.commands[branch.index]->plan(drawing_, model.get()));
         valid = steps.back() && steps.back()->admitted(model.get()) &&
                 (!fork_ || every_order_is_valid(fork_.get(), 0, 0));
-        if (valid) label(commands_[branch.index]->name);
+        if (valid) label(program_.commands[branch.index]->name);
       }
       valid ? steps.back()->update(model.get()) : steps.pop_back();
       attempts.keep(valid);
@@ -179,7 +180,7 @@ class Program {
     }
   }
 
-  const CommandList& commands_;
+  const Program& program_;
   const ParallelSetting& setting_;
   Drawing drawing_;
   Steps prefix_;
@@ -190,8 +191,8 @@ class Program {
 
 }  // namespace
 
-void run_in_parallel(const CommandList& commands, const ParallelSetting& setting) {
-  Program(commands, setting).run();
+void run_in_parallel(const Program& program, const ParallelSetting& setting) {
+  Race(program, setting).run();
 }
 
 }  // namespace lawful::detail

@@ -117,11 +117,14 @@ TEST_F(Example, SortFindsItsLostDuplicate) {
 
 // Later releases of these libraries have mended the bugs.
 #if NLOHMANN_JSON_VERSION_MINOR == 11 && NLOHMANN_JSON_VERSION_PATCH == 2
-TEST_F(Example, RealLibrariesHaveThreeBugs) {
+TEST_F(Example, RealLibrariesHaveEightBugs) {
   EXPECT_THAT(
       shell(built("examples/real_libraries") + " --seed=1").output,
       testing::EndsWith("FAILED json.integers compare as integers\nFAILED fmt.padding keeps the "
-                        "number\nFAILED cpp_int.++ adds one\n8 passed, 3 failed\n"));
+                        "number\nFAILED cpp_int.++ adds one\nFAILED deque/sequence.insert\nFAILED "
+                        "robin_map/map.erase\nFAILED flat_map/map.merge\nFAILED "
+                        "circular_buffer/sequence.insert\nFAILED static_vector/sequence.an "
+                        "exception leaves it valid\n8 passed, 8 failed\n"));
 }
 #endif
 

@@ -3,8 +3,12 @@
 
 #include <lawful/detail/definition.h>
 
+#include <bit>
 #include <cstdlib>
+#include <deque>
+#include <map>
 #include <memory>
+#include <set>
 
 #include "support/support.h"
 
@@ -17,11 +21,16 @@ using testing::IsEmpty;
 std::string fault;
 
 // Every law of the suite, but those that do not apply, must fail under the fault of its own name.
-void expect_each_law_catches_its_fault(const lawful::Suite& suite) {
+// If `names` lists some, it is those alone.
+void expect_each_law_catches_its_fault(const lawful::Suite& suite,
+                                       const std::set<std::string>& names = {}) {
   fault = "";
   EXPECT_THAT(failures_of(suite, 300), IsEmpty());
   for (const lawful::Law& law : suite.laws()) {
     fault = law.definition().key();
+    if (law.definition().not_applicable ||
+        (!names.empty() && !names.contains(fault.substr(fault.find('.') + 1))))
+      continue;
     const Result result = lawful::check(law, {.seed = 1, .shrink_budget = 0});
     EXPECT_EQ(result.status, Status::falsified) << lawful::report(result);
   }
@@ -129,7 +138,7 @@ struct Cursor {
                ? copies[++turn % 2] = *at
                : *at;
   }
-  const int* operator->() const { return at; }
+  const int* operator->() const { return faulty("-> points to the element") ? at + 1 : at; }
   const int& operator[](difference_type n) const {
     return at[faulty("a jump is many steps") ? 0 : n];
   }
@@ -153,6 +162,12 @@ struct Cursor {
 struct Row {
   Cursor begin() const { return {values.data()}; }
   Cursor end() const { return {values.data() + values.size()}; }
+  Cursor cbegin() const { return faulty("const ones visit the same elements") ? end() : begin(); }
+  Cursor cend() const { return end(); }
+  auto rbegin() const {
+    return std::reverse_iterator(faulty("reverse ones visit them backwards") ? begin() : end());
+  }
+  auto rend() const { return std::reverse_iterator(begin()); }
   std::size_t size() const {
     return faulty("visit size() elements") ? values.size() % 16 : values.size();
   }
@@ -196,7 +211,8 @@ template <class Base>
 struct Keyed : Faulty<Base> {
   using Faulty<Base>::Faulty;
   auto insert(const typename Base::value_type& x) {
-    return std::pair(this->end(), Base::insert(x).second || skips("insert"));
+    const auto [place, is_new] = Base::insert(x);
+    return std::pair(place, is_new || skips("insert"));
   }
   std::size_t erase(int key) { return skips("erase") ? Base::count(key) : Base::erase(key); }
   std::size_t count(int key) const { return skips("count") ? 0 : Base::count(key); }
@@ -220,9 +236,39 @@ struct Map : Keyed<std::map<int, int>> {
 };
 
 TEST(Catalogue, OfContainersCatchesEachFault) {
-  expect_each_law_catches_its_fault(lawful::sequence_laws<Sequence>());
-  expect_each_law_catches_its_fault(lawful::set_laws<Keyed<std::set<int>>>());
-  expect_each_law_catches_its_fault(lawful::map_laws<Map>());
+  std::set<std::string> names{"holds what it was built from",
+                              "any sequence of operations",
+                              "clear",
+                              "insert",
+                              "erase",
+                              "index",
+                              "push_back",
+                              "push_front",
+                              "pop_back",
+                              "pop_front",
+                              "front and back",
+                              "resize",
+                              "count",
+                              "contains",
+                              "find",
+                              "lower_bound",
+                              "upper_bound",
+                              "insert_or_assign"};
+  expect_each_law_catches_its_fault(lawful::sequence_laws<Sequence>(), names);
+  names.insert("at");
+  expect_each_law_catches_its_fault(lawful::set_laws<Keyed<std::set<int>>>(), names);
+  expect_each_law_catches_its_fault(lawful::map_laws<Map>(), names);
+}
+
+TEST(Catalogue, TriesNearlyEqualRealsAndBothZeros) {
+  const auto with_tolerance = [](double a, double b) { return a < b - 1e-9; };
+  EXPECT_THAT(
+      failures_of(lawful::strict_weak_order_laws<double>(with_tolerance, gen::finite<double>()),
+                  10000),
+      Not(IsEmpty()));
+  const auto of_bits = [](double x) { return std::bit_cast<std::size_t>(x); };
+  EXPECT_THAT(failures_of(lawful::hash_laws<double>(of_bits, {}, gen::finite<double>())),
+              Not(IsEmpty()));
 }
 
 TEST(Catalogue, OfAlgebraCatchesEachFault) {

@@ -201,7 +201,8 @@ TEST(CheckedView, AppliesInheritedAndRefinedContracts) {
 
 TEST(ContractReport, FlagsWhatCannotHaveFailed) {
   lawful::count_contracts(true);
-  for (int i = 0; i < 3; ++i) LAWFUL_CHECK("thrice", lawful::forall(std::vector<int>(), positive));
+  const std::vector<int> none;
+  for (int i = 0; i < 3; ++i) LAWFUL_CHECK("thrice", lawful::forall(none, positive));
   const std::string report = lawful::contract_report();
   EXPECT_THAT(report, HasSubstr("precondition \"unreached\"  NEVER REACHED\n"));
   EXPECT_THAT(report, testing::ContainsRegex(" 3  [^\n]*: check \"thrice\"\n"));

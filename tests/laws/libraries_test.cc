@@ -4,6 +4,11 @@
 #include <absl/container/inlined_vector.h>
 #include <lawful/catalogue.h>
 
+#include <tsl/robin_map.h>
+
+#include <array>
+#include <boost/circular_buffer.hpp>
+#include <boost/container/flat_map.hpp>
 #include <forward_list>
 #include <list>
 #include <nlohmann/json.hpp>
@@ -33,7 +38,28 @@ TEST(Libstdcxx, ContainersKeepTheLaws) {
 TEST(Abseil, ContainersKeepTheLaws) {
   expect_lawful<absl::InlinedVector<int, 4>>(lawful::sequence_laws<absl::InlinedVector<int, 4>>());
   expect_lawful<absl::btree_set<int>>(lawful::set_laws<absl::btree_set<int>>());
-  expect_lawful<absl::flat_hash_map<int, int>>(lawful::map_laws<absl::flat_hash_map<int, int>>());
+  using Map = absl::flat_hash_map<int, lawful::Tracked>;
+  expect_lawful<Map>(lawful::map_laws<Map>({.is_exception_safe = false}));
+}
+
+TEST(Libstdcxx, ContainersOfAFixedSizeOrOfMoveOnlyElementsKeepTheLaws) {
+  EXPECT_THAT(failures_of(lawful::sequence_laws<std::array<double, 3>>(), 100), testing::IsEmpty());
+  EXPECT_THAT(failures_of(lawful::sequence_laws<std::vector<std::unique_ptr<int>>>(), 100),
+              testing::IsEmpty());
+}
+
+// Each call that is left out goes wrong in the version that Debian 12 has, with no Lawful about.
+TEST(OtherLibraries, ContainersKeepTheLawsButForTheirOwnBugs) {
+  using lawful::Tracked;
+  using Ring = boost::circular_buffer<Tracked>;
+  const lawful::Suite ring = lawful::sequence_laws<Ring>(
+      {.make = [] { return Ring(16); }, .capacity = 16, .without = {"own_element"}});
+  EXPECT_THAT(failures_of(ring, 100), testing::IsEmpty());
+  using Flat = boost::container::flat_map<Tracked, int>;
+  EXPECT_THAT(failures_of(lawful::map_laws<Flat>({.without = {"merge"}}), 100), testing::IsEmpty());
+  using Robin = tsl::robin_map<int, int>;
+  EXPECT_THAT(failures_of(lawful::map_laws<Robin>({.without = {"position)", "end)"}}), 100),
+              testing::IsEmpty());
 }
 
 TEST(Json, IsOrderedUntilItHoldsIntegersOfBothSigns) {

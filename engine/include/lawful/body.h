@@ -13,7 +13,7 @@
 #include <string>
 #include <string_view>
 
-#include "lawful/detail/comparison.h"
+#include "lawful/detail/conjunction.h"
 #include "lawful/failure.h"
 #include "lawful/generator.h"
 #include "lawful/show.h"
@@ -99,12 +99,16 @@ void abandon(const std::source_location& place);
 void fail_assertion(const char* expression, const std::string& values,
                     const std::source_location& place);
 
-template <class Condition>
-void assert_that(const Condition& condition, const char* expression,
-                 const std::source_location& place = std::source_location::current()) {
-  if (!static_cast<bool>(condition)) [[unlikely]]
-    fail_assertion(expression, explain(condition), place);
-}
+struct Assertion {
+  template <class Condition>
+  void operator()(const Condition& condition) const {
+    if (!static_cast<bool>(condition)) [[unlikely]]
+      fail_assertion(expression, explain(condition), place);
+  }
+
+  const char* expression;
+  std::source_location place;
+};
 
 // Runs a part of a body and records what it throws. Says whether the case may go on.
 bool run_part(FunctionRef<void()> part);
@@ -145,8 +149,9 @@ void label(std::string_view name, bool applies = true);
 
 // Falsifies the law, and shows both sides of a comparison. On a thread that the body started, it
 // records the failure and returns, as an exception would end the process.
-#define LAWFUL_ASSERT(...)                                                                      \
-  do {                                                                                          \
-    LAWFUL_DETAIL_SPLITTING(                                                                    \
-        ::lawful::detail::assert_that(::lawful::detail::Split{} <= __VA_ARGS__, #__VA_ARGS__);) \
+#define LAWFUL_ASSERT(...)                                                              \
+  do {                                                                                  \
+    LAWFUL_DETAIL_JUDGE(                                                                \
+        (::lawful::detail::Assertion{#__VA_ARGS__, ::std::source_location::current()}), \
+        #__VA_ARGS__, __VA_ARGS__)                                                      \
   } while (false)

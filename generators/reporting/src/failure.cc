@@ -32,11 +32,14 @@ bool announce(const Failure& failure) {
   return listener == nullptr || listener(failure);
 }
 
-Thrown current_thrown() {
-  const char* mangled = abi::__cxa_current_exception_type()->name();
+std::string demangled(const std::type_info& type) {
   const std::unique_ptr<char, void (*)(void*)> name(
-      abi::__cxa_demangle(mangled, nullptr, nullptr, nullptr), std::free);
-  const std::string type = name ? name.get() : mangled;
+      abi::__cxa_demangle(type.name(), nullptr, nullptr, nullptr), std::free);
+  return name ? name.get() : type.name();
+}
+
+Thrown current_thrown() {
+  const std::string type = demangled(*abi::__cxa_current_exception_type());
   try {
     throw;
   } catch (const std::exception& error) {

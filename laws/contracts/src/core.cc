@@ -1,7 +1,6 @@
 #include "lawful/contracts/core.h"
 
 #include <atomic>
-#include <memory>
 #include <utility>
 
 #include "lawful/contracts.h"
@@ -11,15 +10,10 @@ namespace lawful {
 namespace detail {
 namespace {
 
-std::atomic<ViolationHandler> handler = nullptr;
-thread_local int recoveries = 0;
-thread_local const Inside* innermost = nullptr;
-
 constexpr std::size_t longest_value = 400;
 
 Violation* violation_at(const Site& site, std::string values, std::exception_ptr cause) {
-  return new Violation({site.kind, site.label, site.expression, site.place,
-                        site.function != nullptr ? site.function : site.place.function_name(),
+  return new Violation({site.kind, site.label, site.expression, site.place, site.function,
                         std::move(values), std::move(cause)});
 }
 
@@ -40,6 +34,7 @@ std::string message_of(const Violation::Facts& facts) {
 
 constinit unsigned kinds_off = 0;
 constinit thread_local bool in_condition = false;
+constinit thread_local int ensuring = 0;
 
 bool any_contracts_off() { return std::atomic_ref(kinds_off) != 0; }
 
@@ -64,44 +59,11 @@ Violation* threw(const Site& site) {
       std::current_exception());
 }
 
-void raise(const Site& site, Violation* violation) {
-  const std::unique_ptr<Violation> owned(violation);
-  const Watch* watch = Watch::current();
-  const auto purpose = watch == nullptr ? Watch::Purpose::check : watch->purpose;
-  const bool refused = watch != nullptr && watch->is_own(site) && !owned->cause();
-  if (refused && (purpose == Watch::Purpose::probe || purpose == Watch::Purpose::survey))
-    throw Refusal{};
-  // A refusal that its caller asked to hear of is no bug. Any other violation falsifies a law.
-  if (purpose != Watch::Purpose::recover || !refused) announce(*owned);
-  const ViolationHandler installed = handler;
-  if (installed == nullptr || recoveries > 0) throw *owned;
-  const Suspension suspension;
-  installed(*owned);
+void refuse_postcondition(const char* label) {
+  throw Misuse(std::string("The postcondition \"") + label +
+               "\" is outside the postconditions of lawful::ensure; for a condition on the spot, "
+               "use LAWFUL_CHECK.");
 }
-
-Recovery::Recovery() {
-  static const Subject any_function;
-  if (std::atomic_ref(under_test)) watch_ = new Watch(any_function, Watch::Purpose::recover);
-  ++recoveries;
-}
-
-Recovery::~Recovery() {
-  --recoveries;
-  delete watch_;
-}
-
-Inside::Inside(const void* object, const void* type)
-    : outermost([&] {
-        const Inside* call = innermost;
-        while (call != nullptr && (call->object_ != object || call->type_ != type))
-          call = call->outer_;
-        return call == nullptr;
-      }()),
-      object_(object),
-      type_(type),
-      outer_(std::exchange(innermost, this)) {}
-
-Inside::~Inside() { innermost = outer_; }
 
 Finding objection(const std::string& subject, Showable value, const std::string& reason) {
   return Finding(subject + " " + value.text(longest_value) + (reason.empty() ? "" : "\n" + reason));
@@ -130,10 +92,6 @@ const char* to_string(ContractKind kind) {
     case ContractKind::condition_threw: break;
   }
   return "condition_threw";
-}
-
-ViolationHandler set_violation_handler(ViolationHandler handler) {
-  return detail::handler.exchange(handler);
 }
 
 bool enable_contracts(ContractKind kind, bool on) {

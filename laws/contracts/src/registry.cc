@@ -66,6 +66,8 @@ Site& site_for(ContractKind kind, std::string_view label, std::string_view contr
             place,
             get<2>(key).c_str(),
             compiled_kinds,
+            true,
+            nullptr,
             0,
             std::exchange(registry().first, &site)};
   }

@@ -39,20 +39,33 @@ bool has_arity(std::string_view parameters, std::size_t arity) {
          arity == (end == 1 ? 0 : commas + 1);
 }
 
+// A signature spells a type as its author did, but the name of a local type has the true ones. That
+// of a function template has only their patterns, and that of a C function has none.
+bool takes_the_same(const Site& site, const Subject& subject) {
+  if (site.local_type == nullptr || subject.parameters == nullptr) return true;
+  const std::string local = demangled(*site.local_type);
+  const std::string parameters = demangled(*subject.parameters).substr(std::strlen("void "));
+  const std::string plain = without_templates(local);
+  if (!plain.ends_with(")::LawfulTag") && !plain.ends_with("const::LawfulTag")) return true;
+  return local.find(parameters) != std::string::npos ||
+         local.find(subject.function.substr(subject.function.rfind(':') + 1) + "<") !=
+             std::string::npos;
+}
+
 bool declares(const Site& site, const Subject& subject) {
   if (subject.function.empty()) return true;
-  if (site.function != nullptr || subject.is_value)
-    return site.function != nullptr && subject.is_value;
+  if (site.is_value || subject.is_value) return site.is_value && subject.is_value;
   // A law calls one function over and over, and reading a signature takes longer than most calls.
   static thread_local std::pair<const Site*, Subject> known;
   if (known.first == &site && known.second.function == subject.function &&
-      known.second.arity == subject.arity)
+      known.second.parameters == subject.parameters)
     return true;
-  const std::string signature = " " + without_templates(site.place.function_name());
+  const std::string signature = " " + without_templates(site.function);
   const std::size_t at = signature.find(subject.function + "(");
   const bool found = at != std::string::npos && std::strchr(" *&", signature[at - 1]) != nullptr &&
                      has_arity(std::string_view(signature).substr(at + subject.function.size() + 1),
-                               subject.arity);
+                               subject.arity) &&
+                     takes_the_same(site, subject);
   if (found) known = {&site, subject};
   return found;
 }
@@ -86,10 +99,8 @@ void Watch::reached(const Site& site) {
     first_ = &site;
     own_ = declares(site, subject_);
   } else if (own_) {
-    own_ = first_->function != nullptr
-               ? site.function != nullptr
-               : &site != first_ &&
-                     std::strcmp(site.place.function_name(), first_->place.function_name()) == 0;
+    own_ = first_->is_value ? site.is_value
+                            : &site != first_ && std::strcmp(site.function, first_->function) == 0;
   }
   last_ = &site;
   if (purpose == Purpose::survey && own_ && site.kind == ContractKind::precondition)

@@ -12,13 +12,15 @@ namespace detail {
 void fail_unequal(const char* left_name, Showable left, const char* right_name, Showable right,
                   const std::source_location& place);
 
-// As ==, but NaN is NaN, and -1 is not 4294967295u.
+// As ==, but NaN is NaN, -1 is not 4294967295u, and an integer is not the real that it rounds to.
 template <class L, class R>
 bool same_value(const L& left, const R& right) {
   if constexpr (Integer<L> && Integer<R>) {
     return std::cmp_equal(+left, +right);
-  } else if constexpr (std::is_floating_point_v<L> && std::is_floating_point_v<R>) {
-    return left == right || (__builtin_isnan(left) && __builtin_isnan(right));
+  } else if constexpr (std::is_arithmetic_v<L> && std::is_arithmetic_v<R>) {
+    const auto a = static_cast<long double>(left);
+    const auto b = static_cast<long double>(right);
+    return a == b || (__builtin_isnan(a) && __builtin_isnan(b));
   } else {
     static_assert(
         requires { left == right; }, "These values are compared with ==, so their type needs one.");
@@ -70,7 +72,9 @@ Law agrees(detail::NameAt name, Subject subject, Reference reference, const Gen<
     }(detail::Parameters<Reference>{});
   } else {
     return law(name.text, gens..., [=, place = name.place](const Ts&... args) {
-      const auto call = [](const auto& function, Ts... copies) { return function(copies...); };
+      const auto call = [](const auto& function, Ts... copies) {
+        return detail::call_exactly(function, copies...);
+      };
       const auto expected = call(reference, args...);
       if (detail::is_described())
         note("the reference gives " + detail::Showable(expected).text(200));

@@ -11,3 +11,5 @@
 #include "lawful/catalogue/containers.h"   // IWYU pragma: export
 #include "lawful/catalogue/iterators.h"    // IWYU pragma: export
 #include "lawful/catalogue/values.h"       // IWYU pragma: export
+#include "lawful/conformance.h"            // IWYU pragma: export
+#include "lawful/tracked.h"                // IWYU pragma: export

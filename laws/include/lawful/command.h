@@ -8,6 +8,7 @@
 #pragma once
 
 #include <cstddef>
+#include <cstdint>
 #include <iosfwd>
 #include <string>
 #include <string_view>
@@ -39,6 +40,15 @@ struct Teardown {
   F function;
 };
 
+template <class F>
+struct Invariant {
+  F function;
+};
+
+struct ProgramLength {
+  Lengths lengths;
+};
+
 }  // namespace detail
 
 // Only `run` is required. The order in which the parts are given does not matter.
@@ -47,27 +57,43 @@ struct [[nodiscard]] Command {
   // For each argument, a generator, or a function from the model to one.
   template <class... Gs>
   Command<std::tuple<Gs...>, When, Run, Check, Update> given(Gs... gens) const {
-    return {name, {gens...}, precondition, action, postcondition, transition};
+    return {name, {gens...}, precondition, action, postcondition, transition, odds};
   }
   // (model) or (model, args...). The first is asked before any argument is generated.
   template <class F>
   Command<Given, F, Run, Check, Update> when(F f) const {
-    return {name, arguments, f, action, postcondition, transition};
+    static_assert(std::is_same_v<When, detail::Absent>,
+                  "A command takes one .when, and a second would drop the first; join the two in "
+                  "one function.");
+    return {name, arguments, f, action, postcondition, transition, odds};
   }
   // (system, args...), which may return a result.
   template <class F>
   Command<Given, When, F, Check, Update> run(F f) const {
-    return {name, arguments, precondition, f, postcondition, transition};
+    static_assert(std::is_same_v<Run, detail::Absent>,
+                  "A command takes one .run, and a second would drop the first; join the two in "
+                  "one function.");
+    return {name, arguments, precondition, f, postcondition, transition, odds};
   }
   // (model before the step, args..., result). It returns bool, or asserts.
   template <class F>
   Command<Given, When, Run, F, Update> check(F f) const {
-    return {name, arguments, precondition, action, f, transition};
+    static_assert(std::is_same_v<Check, detail::Absent>,
+                  "A command takes one .check, and a second would drop the first; join the two in "
+                  "one function.");
+    return {name, arguments, precondition, action, f, transition, odds};
   }
   // (model, args...), and then, if it wants it, the result or a Ref to it.
   template <class F>
   Command<Given, When, Run, Check, F> update(F f) const {
-    return {name, arguments, precondition, action, postcondition, f};
+    static_assert(std::is_same_v<Update, detail::Absent>,
+                  "A command takes one .update, and a second would drop the first; join the two in "
+                  "one function.");
+    return {name, arguments, precondition, action, postcondition, f, odds};
+  }
+  // How often it is picked, beside commands of weight 1.
+  Command weight(std::uint32_t weight) const {
+    return {name, arguments, precondition, action, postcondition, transition, weight};
   }
 
   std::string name;
@@ -76,6 +102,7 @@ struct [[nodiscard]] Command {
   Run action;
   Check postcondition;
   Update transition;
+  std::uint32_t odds = 1;
 };
 
 inline auto command(std::string_view name) {
@@ -85,9 +112,20 @@ inline auto command(std::string_view name) {
 }
 
 // Called with the system once at the end of each case, before its destructor, whatever happened.
+// It returns bool, or asserts.
 template <class F>
 detail::Teardown<F> teardown(F f) {
   return {f};
 }
+
+// (model, system) or (system). It must hold at the start and after every step. It returns bool, or
+// asserts.
+template <class F>
+detail::Invariant<F> invariant(F f) {
+  return {f};
+}
+
+// Bounds on the number of steps in a program.
+detail::ProgramLength program_length(std::size_t min, std::size_t max);
 
 }  // namespace lawful

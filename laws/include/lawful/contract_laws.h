@@ -24,9 +24,21 @@ constexpr const char* signature_of_function() {
 
 template <auto F>
 Subject subject_of() {
-  return {function_named_in(signature_of_function<F>()), []<class... Params>(Types<Params...>) {
-            return sizeof...(Params);
-          }(Parameters<decltype(F)>{})};
+  return []<class... Params>(Types<Params...>) {
+    return Subject{function_named_in(signature_of_function<F>()), sizeof...(Params), false,
+                   &typeid(void(Params...))};
+  }(Parameters<decltype(F)>{});
+}
+
+// A function's arguments are lent to it if it will have them so, as its postconditions may read
+// them.
+template <class F, class... Args>
+decltype(auto) lend_or_give(F& function, Args&... args) {
+  if constexpr (std::is_invocable_v<F&, Args&...>) {
+    return call_exactly(function, args...);
+  } else {
+    return call_exactly(function, std::move(args)...);
+  }
 }
 
 // What a watched call came to. It may have run on another thread than the case.
@@ -58,7 +70,7 @@ template <class F, class... Ts>
 Law law_of_call(Subject subject, Watch::Purpose purpose, F function, const Gen<Ts>&... gens) {
   const bool probes = purpose == Watch::Purpose::probe;
   const auto body = [=](Ts&... args) {
-    const auto call = [&] { static_cast<void>(lend_or_give(function, std::move(args)...)); };
+    const auto call = [&] { static_cast<void>(lend_or_give(function, args...)); };
     if (!settle(watch_call(subject, probes ? purpose_of_probe() : purpose, call)))
       discard_refused();
   };
@@ -88,10 +100,9 @@ template <unsigned Kinds, class Term, class F, class... Ts>
 Law law_of_checked(Watch::Purpose purpose, const Checked<Kinds, Term, F>& checked,
                    const Gen<Ts>&... gens) {
   // Whatever the function itself calls is a callee, even if it has the same contract.
-  const auto inner = [function = checked.function](auto&&... args) mutable
-      -> decltype(checked.function(static_cast<decltype(args)>(args)...)) {
+  const auto inner = [function = checked.function](auto&... args) mutable -> decltype(auto) {
     leave_preconditions();
-    return function(static_cast<decltype(args)>(args)...);
+    return lend_or_give(function, args...);
   };
   const Checked<Kinds, Term, std::remove_const_t<decltype(inner)>> watched{checked.name,
                                                                            checked.term, inner};
@@ -114,27 +125,59 @@ struct Direct {
   T object;
 };
 
+// The object that is behind any pointer.
+template <class T>
+auto& pointee(T& held) {
+  if constexpr (std::is_pointer_v<T> || requires {
+                  typename T::element_type;
+                  *held;
+                }) {
+    return *held;
+  } else {
+    return held;
+  }
+}
+
+inline constexpr auto public_invariants = LAWFUL_DETAIL_ACCESS(invariants);
+inline constexpr auto public_transitions = LAWFUL_DETAIL_ACCESS(transitions);
+
+template <class T>
+void check_invariants(const T& object) {
+  check_invariants<std::remove_const_t<decltype(public_invariants)>,
+                   std::remove_const_t<decltype(public_transitions)>>(object, false);
+}
+
+// Checks the object after `call`, whether or not the call checks it too.
 template <class T, class Call>
-void with_oracle(T& object, const Call& call) {
-  if constexpr (requires { object.transitions(object); }) {
+void with_oracle(const T& object, const Call& call) {
+  if constexpr (!has_kept<Transitions, T>(public_transitions, Types<T>{})) {
+    call();
+  } else if constexpr (!std::is_abstract_v<T>) {
     const T before = (Suspension(), object);
     call();
-    object.transitions(before);
+    check_kept(public_transitions, object, before);
   } else {
+    static_assert(
+        requires { object.clone(); },
+        "An abstract class that has `transitions` needs a member `clone() const` that returns a "
+        "pointer.");
+    const std::shared_ptr<const T> before((Suspension(), object.clone()));
     call();
+    check_kept(public_transitions, object, *before);
   }
-  if constexpr (requires { object.invariants(); }) object.invariants();
+  check_invariants(object);
 }
 
 template <class T, auto F, class... Ts>
 auto command_for(const Operation<F, Ts...>& operation) {
   const Subject subject = subject_of<F>();
   const auto run = [subject](auto& holder, Ts&... args) {
+    require_fit<decltype(F)>(args...);
     Watched watched;
     const Watch::Purpose purpose = purpose_of_probe();
     holder.call([&](T& object) {
       watched = watch_call(subject, purpose, [&] {
-        with_oracle(object, [&] { static_cast<void>(std::invoke(F, object, args...)); });
+        with_oracle(pointee(object), [&] { static_cast<void>(std::invoke(F, object, args...)); });
       });
     });
     return Happened{settle(watched)};
@@ -186,7 +229,7 @@ Law object_law(std::string_view name, const Gen<T>& initial, Adapt adapt,
                const Operations&... operations) {
   const auto make = [=] {
     T object = draw("initial", initial);
-    if constexpr (requires { object.invariants(); }) object.invariants();
+    detail::check_invariants(detail::pointee(object));
     return adapt(std::move(object));
   };
   return detail::from_contracts(

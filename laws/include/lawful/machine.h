@@ -14,7 +14,7 @@
 
 namespace lawful {
 
-// `parts` are commands, and any `teardown`.
+// `parts` are commands, and any `invariant`, `teardown` or `program_length`.
 template <std::copy_constructible Model, class Make, class... Parts>
 Law state_machine(std::string_view name, Model initial, Make make, const Parts&... parts) {
   using System = detail::SystemOf<Make, Model>;
@@ -25,10 +25,10 @@ Law state_machine(std::string_view name, Model initial, Make make, const Parts&.
     System system = detail::make_system(make, model);
     const detail::Showable shown(model);
     all.use(system, [&] {
-      detail::run_steps(all.commands, &model, std::is_empty_v<Model> ? nullptr : &shown, &system);
+      detail::run_steps(all.program, &model, std::is_empty_v<Model> ? nullptr : &shown, &system);
     });
   };
-  return detail::with_commands(law(name, body), all.commands);
+  return detail::with_commands(law(name, body), all.program);
 }
 
 // Runs a prefix, and then two branches on two threads. It passes if the results fit the model in
@@ -49,9 +49,9 @@ Law parallel_state_machine(std::string_view name, Model initial, Make make, cons
       System system = make();
       all.use(system, [&] { use(&system); });
     };
-    detail::run_in_parallel(all.commands, {&initial, copy, show, with_system});
+    detail::run_in_parallel(all.program, {&initial, copy, show, with_system});
   };
-  return detail::with_commands(law(name, body), all.commands);
+  return detail::with_commands(law(name, body), all.program);
 }
 
 }  // namespace lawful

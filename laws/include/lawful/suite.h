@@ -81,7 +81,7 @@ class [[nodiscard]] Suite {
 };
 
 // One result for each law, in order.
-std::vector<Result> check(const Suite& suite, const Options& options = {});
+[[nodiscard]] std::vector<Result> check(const Suite& suite, const Options& options = {});
 
 namespace detail {
 

@@ -5,24 +5,11 @@
 #include <string>
 #include <vector>
 
+#include "lawful/detail/parameters.h"
 #include "lawful/gen/any.h"
 #include "lawful/show.h"
 
 namespace lawful::detail {
-
-template <class R, class... Params>
-Types<Params...> parameters_of(R (*)(Params...));
-template <class R, class C, class... Params>
-Types<Params...> parameters_of(R (C::*)(Params...));
-template <class R, class C, class... Params>
-Types<Params...> parameters_of(R (C::*)(Params...) const);
-template <class F>
-auto parameters_of(const F&) -> decltype(parameters_of(&F::operator()));
-
-template <class F>
-concept HasParameters = requires(const F& f) { parameters_of(f); };
-template <class F>
-using Parameters = decltype(parameters_of(std::declval<const F&>()));
 
 // The type to generate for a parameter: a view is backed by a container.
 template <class T>
@@ -62,11 +49,6 @@ class Body {
   virtual bool run(Call& call) const = 0;
 };
 
-template <class To, class From>
-concept Converts = std::is_arithmetic_v<std::remove_cvref_t<To>> &&
-                   std::is_arithmetic_v<std::remove_cvref_t<From>> &&
-                   !std::is_same_v<std::remove_cvref_t<To>, std::remove_cvref_t<From>>;
-
 // A value is moved into a parameter that takes it so, and lent to any other.
 template <class Param, class T>
 using Passed = std::conditional_t<
@@ -88,6 +70,28 @@ As passed(T& value) {
     }
   }
   return static_cast<As>(value);
+}
+
+// Refuses a number that does not fit its parameter of F, as a law does.
+template <class F, class... Args>
+void require_fit([[maybe_unused]] const Args&... args) {
+  if constexpr (HasParameters<F>) {
+    [&]<class... Params>(Types<Params...>) {
+      if constexpr (sizeof...(Params) == sizeof...(Args)) {
+        [[maybe_unused]] const auto fit = []<class Param, class Arg>(
+                                              Types<Param>, [[maybe_unused]] const Arg& arg) {
+          if constexpr (Converts<Param, Arg>) passed<std::remove_cvref_t<Param>>(arg);
+        };
+        (fit(Types<Params>{}, args), ...);
+      }
+    }(Parameters<F>{});
+  }
+}
+
+template <class F, class... Args>
+decltype(auto) call_exactly(F& function, Args&&... args) {
+  require_fit<std::remove_const_t<F>>(args...);
+  return function(static_cast<Args&&>(args)...);
 }
 
 template <class F, class Indices, class Passing, class... Ts>

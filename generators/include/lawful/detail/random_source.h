@@ -68,6 +68,8 @@ class RandomSource final : public Source {
     return end > draw_begin_ ? log().subspan(draw_begin_, end - draw_begin_)
                              : log().first(arguments_end_);
   }
+  double nearly(double earlier, const RealBounds& bounds);
+  void recase(const Bounds& bounds, std::size_t length);
   std::span<const std::uint64_t> copy_earlier(const Bounds& bounds, Lengths lengths);
 
   const Pool* pool_;

@@ -61,6 +61,7 @@ struct Style {
   bool pooled() const { return field(43, 2) == 0; }
 
   bool builds_up() const { return field(48, 2) != 0; }
+  bool makes_rows() const { return field(52, 1) != 0; }
 
   // A list of entries or steps builds up some state, which is rich only if there are many of them
   // with many different keys. So in most cases a mode with few values gives way to keys that are

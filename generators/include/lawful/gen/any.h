@@ -161,6 +161,32 @@ Gen<T> any_own_or_lazy() {
   return any_own<T>();
 }
 
+// Whether gen::any<T>() compiles, as far as a few levels down can tell.
+template <class T, int Depth = 4>
+constexpr bool is_generated() {
+  [[maybe_unused]] const auto all = []<class... Ts>(Types<Ts...>) {
+    return (is_generated<std::remove_cv_t<Ts>, Depth - 1>() && ...);
+  };
+  if constexpr (Depth == 0 || HasArbitrary<T> || std::is_arithmetic_v<T> || Wide<T> ||
+                std::is_same_v<T, std::byte>) {
+    return true;
+  } else if constexpr (StandardValue<T>) {
+    if constexpr (SmartPointer<T>) return all(Types<typename T::element_type>{});
+    return true;
+  } else if constexpr (Container<T> || (TupleLike<T> && Range<T>) ||
+                       (OptionalLike<T> && Standard<T>)) {
+    return all(Types<typename T::value_type>{});
+  } else if constexpr ((TupleLike<T> || VariantLike<T>)&&Standard<T>) {
+    return all([]<template <class...> class Of, class... Ts>(Of<Ts...>*) {
+      return Types<Ts...>{};
+    }(static_cast<T*>(nullptr)));
+  } else if constexpr (!TupleLike<T> && Aggregate<T>) {
+    return all(decltype(with_fields(std::declval<const T&>(), FieldTypes{})){});
+  } else {
+    return false;
+  }
+}
+
 }  // namespace detail
 
 template <class T>

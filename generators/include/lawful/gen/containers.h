@@ -105,8 +105,14 @@ Gen<C> maps(const Gen<K>& keys, const Gen<V>& values, Lengths lengths, std::sour
         const Source::Group entry(source);
         K key = next_key(attempts, keys, source);
         V value = generate_part<V>(values.handle(), source);
-        if (is_usable_key(key))
-          map.emplace_hint(map.end(), static_cast<K&&>(key), static_cast<V&&>(value));
+        if constexpr (requires {
+                        map.emplace_hint(map.end(), static_cast<K&&>(key), static_cast<V&&>(value));
+                      }) {
+          if (is_usable_key(key))
+            map.emplace_hint(map.end(), static_cast<K&&>(key), static_cast<V&&>(value));
+        } else if (is_usable_key(key)) {
+          map.insert(typename C::value_type(static_cast<K&&>(key), static_cast<V&&>(value)));
+        }
       }
       attempts.keep(map.size() > size);
     }

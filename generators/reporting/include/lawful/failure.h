@@ -45,6 +45,7 @@ struct Thrown {
   std::string message;
 };
 Thrown current_thrown();
+std::string demangled(const std::type_info& type);
 bool is_thrown(const std::type_info& type);
 
 std::string place_text(const std::source_location& place);

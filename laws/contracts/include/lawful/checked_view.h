@@ -78,6 +78,15 @@ auto terms_of(Term so_far, Types<Level, Rest...> /*levels*/) {
   }
 }
 
+// The contract of an operation, from the interface I, its parents and the implementation T.
+template <class Op, class I, class T>
+const auto& terms_for() {
+  static const auto terms = []<class... Levels>(Types<Levels...>) {
+    return terms_of<Op>(Nothing{}, Types<Levels..., T>{});
+  }(Lineage<I>{});
+  return terms;
+}
+
 template <class I, class T, unsigned Kinds>
 class View : public Forwarders<View<I, T, Kinds>, Nothing, Types<I>>::Type {
  public:
@@ -85,15 +94,13 @@ class View : public Forwarders<View<I, T, Kinds>, Nothing, Types<I>>::Type {
 
   template <class Op, class... Args>
   decltype(auto) lawful_call(Args&&... args) const {
-    static const auto terms = []<class... Levels>(Types<Levels...>) {
-      return terms_of<Op>(Nothing{}, Types<Levels..., std::remove_const_t<T>>{});
-    }(Lineage<I>{});
     const auto call =
         [](T& object,
            auto&&... rest) -> decltype(Op::call(object, static_cast<decltype(rest)>(rest)...)) {
       return Op::call(object, static_cast<decltype(rest)>(rest)...);
     };
-    return call_checked<Kinds>(terms, call, object_, static_cast<Args&&>(args)...);
+    return call_checked<Kinds>(terms_for<Op, I, std::remove_const_t<T>>(), call, object_,
+                               static_cast<Args&&>(args)...);
   }
 
  private:

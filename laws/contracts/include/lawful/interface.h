@@ -16,6 +16,7 @@
 #include <type_traits>
 
 #include "lawful/detail/operation.h"  // IWYU pragma: export
+#include "lawful/detail/parameters.h"
 
 namespace lawful {
 
@@ -33,7 +34,8 @@ struct Constant {};
 template <class Op>
 struct AssociatedType {};
 
-// Its parts are parents and the above. The operations are members of the implementing type.
+// Its parts are parents and the above. The operations are members of the implementing type, or free
+// functions that take it first.
 template <class... Parts>
 struct Interface {
   using LawfulParts = detail::Types<Parts...>;
@@ -71,26 +73,20 @@ using WithSelf = std::conditional_t<
                            std::conditional_t<std::is_same_v<Type, Self&&>, T&&, Type>>>>;
 
 template <class From, class To>
-concept Yields = OneOf<To, Anything, void> || std::convertible_to<From, To>;
+concept Yields = OneOf<To, Anything, void> ||
+                 (std::convertible_to<From, To> && !Cuts<To, From> &&
+                  (!std::is_same_v<To, bool> || !std::is_pointer_v<std::remove_cvref_t<From>>));
 
 template <class Op, class Object, class R, class... Args>
 concept Answers = requires(Object& object, Args&&... args) {
   { Op::call(object, static_cast<Args&&>(args)...) } -> Yields<R>;
 };
 
-// A name that a class shares with a second base is ambiguous, whatever kind of member it is.
 template <class Op, class H>
-constexpr bool has_name() {
-  if constexpr (std::is_class_v<H> && !std::is_final_v<H>) {
-    struct Both : H, Op::Decoy {};
-    return !Op::template is_unambiguous<Both>;
-  } else {
-    return Op::template is_unambiguous<H> || Answers<Op, H, void>;
-  }
-}
+concept Provides = has_name<Op, H>() || Answers<Op, H, void>;
 
 template <class Op, class H, class T, class Signature>
-inline constexpr bool fits = has_name<Op, H>();
+inline constexpr bool fits = Provides<Op, H>;
 template <class Op, class H, class T, class R, class... Args>
 inline constexpr bool fits<Op, H, T, R(Args...)> =
     Answers<Op, H, WithSelf<R, T>, WithSelf<Args, T>...>;
@@ -112,7 +108,7 @@ struct Demand<T, I, Needs<O, Signature>> {
 
 template <class T, class I, class O, class Signature>
 struct Demand<T, I, Optional<O, Signature>> : Demand<T, I, Needs<O, Signature>> {
-  static constexpr bool met = !has_name<O, Holder<T, I>>() || fits<O, Holder<T, I>, T, Signature>;
+  static constexpr bool met = !Provides<O, Holder<T, I>> || fits<O, Holder<T, I>, T, Signature>;
 };
 
 template <class T, class I, class O, class Type>
@@ -189,7 +185,7 @@ concept has_trait = detail::IsTrait<TheTrait> && implements<T, TheTrait>;
 
 // Whether T has a member with the name of Op. For a trait, ask it of Impl<TheTrait, T>.
 template <class T, class Op>
-concept provides = detail::has_name<Op, T>();
+concept provides = detail::Provides<Op, T>;
 
 // static_assert(require_implements<T, I>()) gives an error for each thing that T lacks.
 template <class T, detail::IsInterface I>

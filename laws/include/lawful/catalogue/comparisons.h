@@ -26,11 +26,13 @@ Suite equality_laws(const Gen<T>& values = gen::any<T>()) {
   const auto negated = [](const T& a, const T& b) {
     LAWFUL_ASSERT((a != b) != meets("equal", a == b));
   };
-  return {"equality",
-          {related_law<1>("is reflexive", values, reflexive),
-           needing("equal", related_law<2>("is symmetric", values, symmetric)),
-           needing("a chain of equals", related_law<3>("is transitive", values, transitive)),
-           needing("equal", related_law<2>("!= is its opposite", values, negated))}};
+  return {
+      "equality",
+      {related_law<1>("is reflexive", values, reflexive),
+       needing("equal", related_law<2>("is symmetric", values, symmetric)),
+       needing("a chain of equals",
+               related_law<3>("is transitive", values, transitive).with(detail::for_tolerances)),
+       needing("equal", related_law<2>("!= is its opposite", values, negated))}};
 }
 
 // What std::sort, std::set and std::map need of a comparison.
@@ -54,11 +56,13 @@ Suite strict_weak_order_laws(Less less = {}, const Gen<T>& values = gen::any<T>(
       if (meets("a chain of ties", tied(x, y) && tied(y, z))) LAWFUL_ASSERT(tied(x, z));
     });
   };
-  return {"strict weak order",
-          {related_law<1>("is irreflexive", values, irreflexive),
-           needing("ordered", related_law<2>("is asymmetric", values, asymmetric)),
-           needing("a chain", related_law<3>("is transitive", values, transitive)),
-           needing("a chain of ties", related_law<3>("has transitive ties", values, ties))}};
+  return {
+      "strict weak order",
+      {related_law<1>("is irreflexive", values, irreflexive),
+       needing("ordered", related_law<2>("is asymmetric", values, asymmetric)),
+       needing("a chain", related_law<3>("is transitive", values, transitive)),
+       needing("a chain of ties",
+               related_law<3>("has transitive ties", values, ties).with(detail::for_tolerances))}};
 }
 
 // It includes the equality and strict weak order laws.

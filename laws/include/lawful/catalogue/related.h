@@ -2,7 +2,8 @@
 
 #include <string_view>
 
-#include "lawful/conformance.h"
+#include "lawful/detail/applicability.h"
+#include "lawful/detail/members.h"
 
 namespace lawful::detail {
 
@@ -21,6 +22,16 @@ Law related_law(std::string_view name, const Gen<T>& values, Body body,
     return make(values.named("a"), values.named("b"), values.named("c"));
   }
 }
+
+// As ==, but a value that is unequal even to itself, such as NaN, is the same as another such.
+template <class T>
+bool is_same_value(const T& a, const T& b) {
+  const auto equal = [](const T& x, const T& y) -> bool { return x == y; };
+  return equal(a, b) || (!equal(a, a) && !equal(b, b));
+}
+
+// A chain of near ties shows only in steps about as long as the tolerance, whatever that may be.
+inline constexpr Options for_tolerances{.cases = 10000};
 
 // A law of the form "if `premise`, then...", which must really meet its premise.
 inline Law needing(std::string_view premise, const Law& law) { return law.with(cover(premise)); }

@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "lawful/catalogue/related.h"
+#include "lawful/tracked.h"
 
 namespace lawful {
 namespace detail {
@@ -16,12 +17,13 @@ class Was {
 
   void expect(const char* name, const T& value,
               std::source_location place = std::source_location::current()) const {
-    expect_equal(name, of(value), "expected", held_, place);
+    const auto& now = of(value);
+    if (!is_same_value(now, held_)) fail_unequal(name, now, "expected", held_, place);
   }
 
  private:
   static auto of(const T& value) {
-    if constexpr (std::copy_constructible<T> && std::equality_comparable<T>) {
+    if constexpr (is_copyable<T>() && is_comparable<T>()) {
       return value;
     } else {
       std::string text = show(value);
@@ -40,7 +42,7 @@ template <std::move_constructible T>
 Suite value_laws(const Gen<T>& values = gen::any<T>()) {
   using detail::related_law;
   using Was = detail::Was<T>;
-  constexpr bool copies = std::copy_constructible<T> && std::equality_comparable<T>;
+  constexpr bool copies = detail::is_copyable<T>() && detail::is_comparable<T>();
   constexpr bool assigns = copies && std::is_copy_assignable_v<T>;
   constexpr bool moves = std::is_move_assignable_v<T>;
   constexpr std::string_view no_copy = "the type cannot be copied and compared.";
@@ -52,10 +54,17 @@ Suite value_laws(const Gen<T>& values = gen::any<T>()) {
   };
   const auto independent = [](const auto& a, const auto& b) {
     const std::string before = show(a);
+    const std::string other_before = show(b);
     const bool were_equal = a == b;
     auto made = a;
     made = b;
-    LAWFUL_ASSERT(show(a) == before && (a == b) == were_equal);
+    // Assignment alone would not show two that share their elements.
+    if constexpr (requires { made.clear(); }) {
+      auto cleared = a;
+      cleared.clear();
+      made.clear();
+    }
+    LAWFUL_ASSERT(show(a) == before && show(b) == other_before && (a == b) == were_equal);
   };
   const auto copy_assign = [](auto& a, const auto& b) {
     a = b;
@@ -102,18 +111,20 @@ Suite value_laws(const Gen<T>& values = gen::any<T>()) {
     std::ranges::swap(a, a);
     was.expect("after swap(a, a)", a);
   };
-  return {
-      "value",
-      {related_law<1, copies>("a copy is equal", values, copy, no_copy),
-       related_law<2, assigns>("a copy is independent", values, independent, no_copy),
-       related_law<2, assigns>("assignment makes equal", values, copy_assign, no_copy),
-       related_law<1, assigns>("self-assignment changes nothing", values, self_assign, no_copy),
-       related_law<1>("a move keeps the value", values, move),
-       related_law<2, moves>("move assignment keeps the value", values, move_assign, no_move),
-       related_law<2, moves>("a moved-from value can be assigned", values, reuse, no_move),
-       related_law<2, moves>("a self-moved value can be assigned", values, self_move, no_move),
-       related_law<2, std::swappable<T>>("swap exchanges", values, exchange, no_move),
-       related_law<1, std::swappable<T>>("self-swap changes nothing", values, self_swap, no_move)}};
+  Suite suite("value");
+  for (const Law& law :
+       {related_law<1, copies>("a copy is equal", values, copy, no_copy),
+        related_law<2, assigns>("a copy is independent", values, independent, no_copy),
+        related_law<2, assigns>("assignment makes equal", values, copy_assign, no_copy),
+        related_law<1, assigns>("self-assignment changes nothing", values, self_assign, no_copy),
+        related_law<1>("a move keeps the value", values, move),
+        related_law<2, moves>("move assignment keeps the value", values, move_assign, no_move),
+        related_law<2, moves>("a moved-from value can be assigned", values, reuse, no_move),
+        related_law<2, moves>("a self-moved value can be assigned", values, self_move, no_move),
+        related_law<2, std::swappable<T>>("swap exchanges", values, exchange, no_move),
+        related_law<1, std::swappable<T>>("self-swap changes nothing", values, self_swap, no_move)})
+    suite.add(detail::without_leaks(law));
+  return suite;
 }
 
 }  // namespace lawful

@@ -8,6 +8,8 @@
 
 #include "lawful/body.h"
 #include "lawful/command.h"
+#include "lawful/detail/hooks.h"
+#include "lawful/failure.h"
 #include "lawful/law.h"
 
 namespace lawful::detail {
@@ -32,7 +34,7 @@ class Stepper;
 
 class AnyCommand {
  public:
-  explicit AnyCommand(std::string name);
+  AnyCommand(std::string name, std::uint32_t weight);
   virtual ~AnyCommand();
 
   // False if its precondition refuses it.
@@ -40,9 +42,22 @@ class AnyCommand {
   virtual std::unique_ptr<PlannedStep> plan(Drawing& drawing, const void* model) const = 0;
 
   const std::string name;
+  const std::uint32_t weight;
 };
 
-using CommandList = std::vector<std::shared_ptr<const AnyCommand>>;
+// A machine with its types erased.
+struct Program {
+  void add(std::shared_ptr<const AnyCommand> command);
+  Alternatives alternatives() const {
+    return {commands.size(), is_weighted ? totals.data() : nullptr};
+  }
+
+  std::vector<std::shared_ptr<const AnyCommand>> commands{};
+  std::vector<std::uint64_t> totals{};  // Running totals of the weights.
+  bool is_weighted = false;
+  std::vector<std::function<bool(const void* model, void* system)>> invariants{};
+  std::optional<Lengths> lengths{};
+};
 
 // Keeps the text of a sequential run.
 class Stepper {
@@ -64,9 +79,11 @@ class Stepper {
   std::string call_;
 };
 
+void fail_hook(const char* name);
+
 std::string call_text(const std::string& command, std::initializer_list<Showable> arguments);
 
-void run_steps(const CommandList& commands, void* model, const Showable* shown_model, void* system);
+void run_steps(const Program& program, void* model, const Showable* shown_model, void* system);
 
 // What a parallel run needs to know of its types.
 struct ParallelSetting {
@@ -76,9 +93,9 @@ struct ParallelSetting {
   FunctionRef<void(FunctionRef<void(void*)>)> with_system;
 };
 
-void run_in_parallel(const CommandList& commands, const ParallelSetting& setting);
+void run_in_parallel(const Program& program, const ParallelSetting& setting);
 
-Law with_commands(const Law& law, const CommandList& commands);
+Law with_commands(const Law& law, const Program& program);
 
 template <class Model, class G>
 decltype(auto) gen_for(const G& given, const Model& model) {
@@ -87,17 +104,6 @@ decltype(auto) gen_for(const G& given, const Model& model) {
   } else {
     return given(model);
   }
-}
-
-// Whether F takes its first argument as an `Unwanted`, and so can change only a copy or nothing.
-template <class F, class... Unwanted>
-constexpr bool first_parameter_is() {
-  if constexpr (HasParameters<F>) {
-    return []<class... Params>(Types<Params...>) {
-      return OneOf<std::tuple_element_t<0, std::tuple<Params..., void>>, Unwanted...>;
-    }(Parameters<F>{});
-  }
-  return false;
 }
 
 template <class Model, class System, bool Parallel, class C>
@@ -115,10 +121,8 @@ class CommandOf<Model, System, Parallel, Command<std::tuple<Gs...>, When, Run, C
                 "A command needs .run(f), where f takes the system and then one value for each "
                 "generator in .given(...).");
   static_assert(
-      !first_parameter_is<Run, System>() || requires(System& system) { *system; },
+      !takes_copy<Run, System, Argument<Gs>&...>() || requires(System& system) { *system; },
       "A command's run must take the system by reference, or it acts on a copy.");
-  static_assert(!first_parameter_is<Update, Model, const Model&>(),
-                "A command's update must take the model as Model&, and change it in place.");
   using Returned = ResultOf<Run, System&, Argument<Gs>&...>;
 
   static constexpr bool has_result = !OneOf<Returned, void, Happened>;
@@ -128,7 +132,7 @@ class CommandOf<Model, System, Parallel, Command<std::tuple<Gs...>, When, Run, C
 
  public:
   explicit CommandOf(Command<std::tuple<Gs...>, When, Run, Check, Update> parts)
-      : AnyCommand(parts.name), parts_(std::move(parts)) {}
+      : AnyCommand(parts.name, parts.odds), parts_(std::move(parts)) {}
 
   bool step(Stepper& stepper, void* erased_model, void* system) const override {
     Model& model = *static_cast<Model*>(erased_model);
@@ -165,7 +169,7 @@ class CommandOf<Model, System, Parallel, Command<std::tuple<Gs...>, When, Run, C
       result_.reset();
       Arguments copies = arguments_;
       const auto act = [&](auto&... args) {
-        return command_.parts_.action(*static_cast<System*>(system), args...);
+        return call_exactly(command_.parts_.action, *static_cast<System*>(system), args...);
       };
       if constexpr (has_result) {
         result_.emplace(std::apply(act, copies));
@@ -196,7 +200,7 @@ class CommandOf<Model, System, Parallel, Command<std::tuple<Gs...>, When, Run, C
       if constexpr (!std::is_same_v<Update, Absent>) {
         std::apply(
             [&](const auto&... args) {
-              command_.parts_.transition(*static_cast<Model*>(model), args...);
+              update_model(command_.parts_.transition, *static_cast<Model*>(model), args...);
             },
             arguments_);
       }
@@ -220,13 +224,13 @@ class CommandOf<Model, System, Parallel, Command<std::tuple<Gs...>, When, Run, C
   }
 
   bool enabled([[maybe_unused]] const Model& model) const {
-    if constexpr (asks_early) return parts_.precondition(model);
+    if constexpr (asks_early) return is_allowed(parts_.precondition, model);
     return true;
   }
 
   bool admits([[maybe_unused]] const Model& model, [[maybe_unused]] const auto&... args) const {
     if constexpr (!asks_early && !std::is_same_v<When, Absent>)
-      return parts_.precondition(model, args...);
+      return is_allowed(parts_.precondition, model, args...);
     return true;
   }
 
@@ -237,11 +241,8 @@ class CommandOf<Model, System, Parallel, Command<std::tuple<Gs...>, When, Run, C
       static_assert(
           never<Check>,
           "A command's check takes the model, the arguments, and then the result if there is one.");
-    } else if constexpr (std::is_void_v<decltype(parts_.postcondition(model, all...))>) {
-      parts_.postcondition(model, all...);
-      return true;
     } else {
-      return parts_.postcondition(model, all...);
+      return is_satisfied(parts_.postcondition, model, all...);
     }
   }
 
@@ -250,15 +251,16 @@ class CommandOf<Model, System, Parallel, Command<std::tuple<Gs...>, When, Run, C
     if (!admits(model, args...)) return false;
     if (stepper.drawing.shows()) stepper.begin(call_text(name, {args...}));
     if constexpr (has_result) {
-      Returned result = parts_.action(system, args...);
+      Returned result = call_exactly(parts_.action, system, args...);
       if (stepper.drawing.shows()) stepper.returned(result);
       if (!case_is_clean()) return true;
       if (!holds(model, args..., result)) Stepper::fail_postcondition(name);
       if constexpr (!updates_blind) {
         if constexpr (Function<Update, Model&, Args&..., Returned>) {
-          parts_.transition(model, args..., std::move(result));
+          update_model(parts_.transition, model, args..., std::move(result));
         } else {
-          parts_.transition(model, args..., Ref<Returned>{std::move(result), stepper.number});
+          update_model(parts_.transition, model, args...,
+                       Ref<Returned>{std::move(result), stepper.number});
         }
       }
     } else {
@@ -266,8 +268,8 @@ class CommandOf<Model, System, Parallel, Command<std::tuple<Gs...>, When, Run, C
                     "A command's update takes the model, the arguments, and then the result if "
                     "there is one.");
       if constexpr (std::is_void_v<Returned>) {
-        parts_.action(system, args...);
-      } else if (!parts_.action(system, args...).value) {
+        call_exactly(parts_.action, system, args...);
+      } else if (!call_exactly(parts_.action, system, args...).value) {
         stepper.withdraw();
         return false;
       }
@@ -275,7 +277,7 @@ class CommandOf<Model, System, Parallel, Command<std::tuple<Gs...>, When, Run, C
       if (!holds(model, args...)) Stepper::fail_postcondition(name);
     }
     if constexpr (updates_blind && !std::is_same_v<Update, Absent>)
-      parts_.transition(model, args...);
+      update_model(parts_.transition, model, args...);
     return true;
   }
 
@@ -295,17 +297,43 @@ template <class Make, class Model>
 using SystemOf =
     std::remove_cvref_t<decltype(make_system(std::declval<const Make&>(), std::declval<Model&>()))>;
 
-// The commands and teardowns of one machine.
+// The parts of one machine.
 template <class Model, class System, bool Parallel>
 struct Parts {
   template <class... Ts>
   void add(const Command<Ts...>& command) {
-    commands.push_back(
-        std::make_shared<CommandOf<Model, System, Parallel, Command<Ts...>>>(command));
+    program.add(std::make_shared<CommandOf<Model, System, Parallel, Command<Ts...>>>(command));
   }
   template <class F>
   void add(const Teardown<F>& teardown) {
-    teardowns.emplace_back(teardown.function);
+    // A copy of a number or a pointer is as good a handle as the original.
+    static_assert(
+        !takes_copy<F, System>() || std::is_scalar_v<System> || requires(System& system) {
+          *system;
+        }, "A teardown must take the system by reference, or it acts on a copy.");
+    teardowns.emplace_back([function = teardown.function](System& system) {
+      if (!is_satisfied(function, system)) fail_hook("teardown");
+    });
+  }
+  template <class F>
+  void add(const Invariant<F>& invariant) {
+    static_assert(!Parallel,
+                  "A parallel machine takes no invariant, as its steps overlap; use a teardown.");
+    static_assert(Function<F, const Model&, System&> || Function<F, System&>,
+                  "An invariant takes the model and the system, or the system alone.");
+    program.invariants.emplace_back(
+        [function = invariant.function]([[maybe_unused]] const void* model, void* system) {
+          if constexpr (Function<F, const Model&, System&>) {
+            return is_satisfied(function, *static_cast<const Model*>(model),
+                                *static_cast<System*>(system));
+          } else {
+            return is_satisfied(function, *static_cast<System*>(system));
+          }
+        });
+  }
+  void add(ProgramLength length) {
+    if (program.lengths) throw Misuse("A state machine takes one program_length.");
+    program.lengths = length.lengths;
   }
   void add(Absent /*part*/) {}
 
@@ -315,7 +343,7 @@ struct Parts {
     for (const auto& teardown : teardowns) run_part([&] { teardown(system); });
   }
 
-  CommandList commands;
+  Program program;
   std::vector<std::function<void(System&)>> teardowns;
 };
 

@@ -3,6 +3,7 @@
 //   if (auto saved = lawful::attempt(save, draft); !saved) return saved.message();
 #pragma once
 
+#include <functional>
 #include <optional>
 #include <string>
 #include <type_traits>
@@ -12,18 +13,8 @@
 namespace lawful {
 namespace detail {
 
-class Watch;
-
-// While one lives, its thread's violations are thrown, whatever handler is installed.
-class Recovery {
- public:
-  Recovery();
-  Recovery(const Recovery&) = delete;
-  ~Recovery();
-
- private:
-  Watch* watch_ = nullptr;  // Owned, and there only in tests.
-};
+// Runs `call(data)`, and returns its first violation.
+std::optional<Violation> recover(void (*call)(void*), void* data);
 
 }  // namespace detail
 
@@ -32,16 +23,14 @@ class [[nodiscard]] Attempt {
  public:
   template <class Call>
   explicit Attempt(const Call& call) {
-    try {
-      const detail::Recovery recovery;
+    auto run = [&] {
       if constexpr (std::is_void_v<T>) {
         call();
       } else {
         value_.emplace(call());
       }
-    } catch (const Violation& violation) {
-      violation_.emplace(violation);
-    }
+    };
+    violation_ = detail::recover([](void* data) { (*static_cast<decltype(run)*>(data))(); }, &run);
   }
 
   explicit operator bool() const { return !violation_; }
@@ -62,11 +51,11 @@ class [[nodiscard]] Attempt {
 
 // A function whose own precondition failed has not run its body. Other exceptions pass through.
 template <class F, class... Args>
-  requires requires(F&& f, Args&&... args) { f(static_cast<Args&&>(args)...); }
+  requires std::invocable<F&, Args...>
 auto attempt(F&& function, Args&&... args) {
-  using Returned = decltype(function(static_cast<Args&&>(args)...));
+  using Returned = std::invoke_result_t<F&, Args...>;
   return Attempt<std::remove_cvref_t<Returned>>(
-      [&]() -> Returned { return function(static_cast<Args&&>(args)...); });
+      [&]() -> Returned { return std::invoke(function, static_cast<Args&&>(args)...); });
 }
 
 }  // namespace lawful

@@ -4,9 +4,10 @@
 #include <cstdint>
 #include <source_location>
 #include <string>
+#include <typeinfo>
 
 #include "lawful/contracts/violation.h"
-#include "lawful/detail/comparison.h"
+#include "lawful/detail/conjunction.h"
 
 // Define any of these as 0 to compile that kind out.
 #ifndef LAWFUL_CONTRACTS
@@ -43,8 +44,10 @@ struct Site {
   const char* label;
   const char* expression;
   std::source_location place;
-  const char* function;
+  const char* function;  // Its signature, or the name of a contract that is a value.
   unsigned compiled_kinds;
+  bool is_value = false;
+  const std::type_info* local_type = nullptr;  // Its name spells out the function's parameters.
   std::uint64_t checks = 0;
   Site* next = nullptr;
 };
@@ -54,14 +57,28 @@ bool enlist(Site& site);
 Site& site_for(ContractKind kind, std::string_view label, std::string_view contract,
                const std::source_location& place, unsigned compiled_kinds);
 
+template <class Tag>
+constexpr Site site_from() {
+  Site site = Tag::site();
+#ifdef __cpp_rtti
+  site.local_type = &typeid(Tag);
+#endif
+  return site;
+}
+
+// A constexpr function may have no static variable, so a macro's site is here.
+template <class Tag>
+inline constinit Site site_of = site_from<Tag>();
+
 // Initialised before main, whether or not the function that names it is ever called.
 template <class Tag>
-inline const bool enlisted = enlist(Tag::site());
+inline const bool enlisted = enlist(site_of<Tag>);
 
 extern constinit unsigned kinds_off;
 [[gnu::tls_model("initial-exec")]] extern constinit thread_local bool in_condition;
 
-inline bool is_on(ContractKind kind) {
+constexpr bool is_on(ContractKind kind) {
+  if (std::is_constant_evaluated()) return true;
   return (__atomic_load_n(&kinds_off, __ATOMIC_RELAXED) & bit_of(kind)) == 0 && !in_condition;
 }
 
@@ -73,21 +90,28 @@ Violation* threw(const Site& site);
 // Takes ownership. Returns only if a handler does.
 void raise(const Site& site, Violation* violation);
 
+// It is no constant expression, so that the compiler's error names it.
+inline void a_contract_is_violated_at_compile_time() {}
+
 // The stages of one check. A passing one touches no memory but the switches.
 class Check {
  public:
-  Check(Site& site, ContractKind kind) : site_(site), runs_(is_on(kind)) {
-    if (!runs_) return;
+  constexpr Check(Site& site, ContractKind kind) : site_(site), runs_(is_on(kind)) {
+    if (!runs_ || std::is_constant_evaluated()) return;
     counts_ = __atomic_load_n(&under_test, __ATOMIC_RELAXED);
     if (counts_) [[unlikely]]
       count_check(site);
     in_condition = true;
   }
 
-  explicit operator bool() const { return runs_; }
+  constexpr explicit operator bool() const { return runs_; }
 
   template <class Condition>
-  [[gnu::always_inline]] void judge(const Condition& condition) {
+  [[gnu::always_inline]] constexpr void judge(const Condition& condition) {
+    if (std::is_constant_evaluated()) {
+      if (!static_cast<bool>(condition)) a_contract_is_violated_at_compile_time();
+      return;
+    }
     if constexpr (requires { observe_sides(condition.left, condition.right); }) {
       if constexpr (Integer<std::remove_cv_t<decltype(condition.left)>> &&
                     Integer<std::remove_cv_t<decltype(condition.right)>>) {
@@ -102,7 +126,8 @@ class Check {
   void fail(const std::string& values) { violation_ = falsified(site_, values); }
   void caught() { violation_ = threw(site_); }
 
-  void finish() {
+  constexpr void finish() {
+    if (std::is_constant_evaluated()) return;
     in_condition = false;
     if (violation_ != nullptr) [[unlikely]]
       raise(site_, violation_);
@@ -118,12 +143,16 @@ class Check {
 // Evaluates something on behalf of a contract, with contracts suspended.
 class Suspension {
  public:
-  Suspension() : outer_(in_condition) { in_condition = true; }
+  constexpr Suspension() {
+    if (!std::is_constant_evaluated()) outer_ = in_condition, in_condition = true;
+  }
   Suspension(const Suspension&) = delete;
-  ~Suspension() { in_condition = outer_; }
+  constexpr ~Suspension() {
+    if (!std::is_constant_evaluated()) in_condition = outer_;
+  }
 
  private:
-  bool outer_;
+  bool outer_ = false;
 };
 
 }  // namespace lawful::detail

@@ -8,16 +8,17 @@
 #include <string>
 
 #include "lawful/contracts/core.h"
+#include "lawful/detail/parameters.h"
 
 namespace lawful {
 
 class [[nodiscard]] Finding {
  public:
   Finding() = default;
-  explicit Finding(std::string objection)
+  constexpr explicit Finding(std::string objection)
       : holds_(false), objection_(static_cast<std::string&&>(objection)) {}
 
-  explicit operator bool() const { return holds_; }
+  constexpr explicit operator bool() const { return holds_; }
   const std::string& explain() const { return objection_; }
 
  private:
@@ -36,8 +37,9 @@ struct Clause {
 
 void count_quantifier(const char* name, const std::source_location& place, bool vacuous);
 
-inline void note_use(const char* name, const std::source_location& place, bool vacuous) {
-  if (__atomic_load_n(&under_test, __ATOMIC_RELAXED)) count_quantifier(name, place, vacuous);
+constexpr void note_use(const char* name, const std::source_location& place, bool vacuous) {
+  if (!std::is_constant_evaluated() && __atomic_load_n(&under_test, __ATOMIC_RELAXED))
+    count_quantifier(name, place, vacuous);
 }
 
 Finding objection(const std::string& subject, Showable value, const std::string& reason);
@@ -58,6 +60,7 @@ template <class T, class... Fs>
 Finding judge_clauses(const T& content, const Clause<Fs>&... clauses) {
   Finding finding;
   [[maybe_unused]] const auto holds = [&](const auto& clause) {
+    require_uncut<decltype(clause.holds), T>();
     const auto& verdict = clause.holds(content);
     if (!verdict)
       finding = objection(std::string("clause \"") + clause.label + "\" fails for", content,
@@ -78,10 +81,11 @@ detail::Clause<F> clause(const char* label, F holds,
 }
 
 template <class Values, class F>
-Finding forall(const Values& values, const F& holds,
-               std::source_location place = std::source_location::current()) {
+constexpr Finding forall(const Values& values, const F& holds,
+                         std::source_location place = std::source_location::current()) {
   std::size_t index = 0;
   for (const auto& value : values) {
+    detail::require_uncut<F, decltype(value)>();
     if (const auto& verdict = holds(value); !verdict) {
       detail::note_use("forall", place, false);
       return detail::objection("it fails at index " + std::to_string(index) + ", for", value,
@@ -94,8 +98,9 @@ Finding forall(const Values& values, const F& holds,
 }
 
 template <class Values, class F>
-Finding exists(const Values& values, const F& holds) {
+constexpr Finding exists(const Values& values, const F& holds) {
   for (const auto& value : values) {
+    detail::require_uncut<F, decltype(value)>();
     if (holds(value)) return {};
   }
   return detail::objection("it holds at no index of", values, "");
@@ -121,9 +126,9 @@ Finding whenever(const T& value, const detail::Clause<F>& first,
 
 // min <= value <= max. In a precondition it also tells a probing law where the bounds are.
 template <detail::Integer T, detail::Integer Min, detail::Integer Max>
-Finding between(T value, Min min, Max max) {
+constexpr Finding between(T value, Min min, Max max) {
   const detail::Int128 wide = value;  // NOLINT(bugprone-signed-char-misuse)
-  if (__atomic_load_n(&detail::under_test, __ATOMIC_RELAXED)) {
+  if (!std::is_constant_evaluated() && __atomic_load_n(&detail::under_test, __ATOMIC_RELAXED)) {
     detail::observe_sides(wide, min);
     detail::observe_sides(wide, max);
   }

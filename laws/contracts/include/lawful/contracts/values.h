@@ -13,6 +13,8 @@
 #include <utility>
 
 #include "lawful/contracts/core.h"
+#include "lawful/detail/members.h"
+#include "lawful/detail/parameters.h"
 
 namespace lawful {
 namespace detail {
@@ -26,6 +28,7 @@ struct Nothing {};
 // does, `remember` what its postconditions need of them, and `ensure` those afterwards.
 struct NoTerm {
   static constexpr bool has_pre = false;
+  static constexpr bool has_post = false;
 
   bool admits(const auto&... /*args*/) const { return true; }
   void require(const auto&... /*args*/) const {}
@@ -35,6 +38,9 @@ struct NoTerm {
 
 template <class F, class... Values>
 void check_clause(Site& site, const char* name, const F& condition, const Values&... values) {
+  static_assert(Predicated<decltype(condition(values...))>,
+                "A contract's condition must return bool or a Finding, and not a number.");
+  require_uncut<F, Values...>();
   Check check(site, site.kind);
   if (!check) return;
   try {
@@ -70,6 +76,8 @@ struct Pre : NoTerm {
 // `result` is Nothing for a function that returns nothing.
 template <class Remember, class F>
 struct Post : NoTerm {
+  static constexpr bool has_post = true;
+
   auto remember(const auto&... args) const {
     if constexpr (std::is_same_v<Remember, Nothing>) {
       return Nothing{};
@@ -84,6 +92,7 @@ struct Post : NoTerm {
       with_result(condition, result, args...);
     } else {
       const auto with_old = [&](const auto&... rest) -> decltype(condition(before, rest...)) {
+        require_uncut<F, Old, decltype(rest)...>();
         return condition(before, rest...);
       };
       with_result(with_old, result, args...);
@@ -112,6 +121,7 @@ struct Post : NoTerm {
 template <class A, class B, bool Either>
 struct Joined {
   static constexpr bool has_pre = A::has_pre || (B::has_pre && !Either);
+  static constexpr bool has_post = A::has_post || B::has_post;
 
   bool admits(const auto&... args) const {
     return Either ? a.admits(args...) || (B::has_pre && b.admits(args...))
@@ -134,40 +144,38 @@ struct Joined {
   B b;
 };
 
-// Arguments are lent to the function where it will have them so, as postconditions read them after.
-template <class F, class... Args>
-decltype(auto) lend_or_give(F& function, Args&&... args) {
-  if constexpr (std::is_invocable_v<F&, Args&...>) {
-    return function(args...);
-  } else {
-    return function(static_cast<Args&&>(args)...);
-  }
-}
+// What a postcondition reads of an argument. The function may move from one that is given to it, so
+// that is copied first, if it can be.
+template <class Arg>
+using Remembered =
+    std::conditional_t<!std::is_lvalue_reference_v<Arg> && is_copyable<std::remove_cvref_t<Arg>>(),
+                       const std::remove_cvref_t<Arg>, const std::remove_reference_t<Arg>&>;
 
+// The function gets its arguments just as they were given, so that the same overload runs.
 template <unsigned Kinds, class Term, class F, class... Args>
 decltype(auto) call_checked([[maybe_unused]] const Term& term, F& function, Args&&... args) {
   if constexpr ((Kinds & bit_of(ContractKind::precondition)) != 0) {
     if (is_on(ContractKind::precondition)) term.require(args...);
   }
-  using Returned = decltype(lend_or_give(function, static_cast<Args&&>(args)...));
-  if constexpr ((Kinds & bit_of(ContractKind::postcondition)) != 0) {
+  using Returned = decltype(function(static_cast<Args&&>(args)...));
+  if constexpr ((Kinds & bit_of(ContractKind::postcondition)) != 0 && Term::has_post) {
     if (is_on(ContractKind::postcondition)) {
       const auto before = (Suspension(), term.remember(args...));
-      const auto checked = [&]() -> Returned {
+      const auto checked = [&](Remembered<Args>... given) -> Returned {
         if constexpr (std::is_void_v<Returned>) {
-          lend_or_give(function, static_cast<Args&&>(args)...);
-          term.ensure(before, Nothing{}, args...);
+          function(static_cast<Args&&>(args)...);
+          term.ensure(before, Nothing{}, given...);
         } else {
-          Returned result = lend_or_give(function, static_cast<Args&&>(args)...);
-          term.ensure(before, result, args...);
+          Returned result = function(static_cast<Args&&>(args)...);
+          term.ensure(before, result, given...);
           return static_cast<std::conditional_t<std::is_reference_v<Returned>, Returned,
                                                 std::add_rvalue_reference_t<Returned>>>(result);
         }
       };
-      return checked();
+      return checked(args...);
     }
   }
-  return lend_or_give(function, static_cast<Args&&>(args)...);
+  return function(static_cast<Args&&>(args)...);
 }
 
 }  // namespace detail

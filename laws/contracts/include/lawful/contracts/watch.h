@@ -18,9 +18,11 @@ std::string function_named_in(std::string_view signature);
 
 // Whose preconditions count as the call's own.
 struct Subject {
-  std::string function;   // Empty for whichever function the call reaches first.
-  std::size_t arity = 0;  // Tells most overloads apart.
+  std::string function;  // Empty for whichever function the call reaches first.
+  std::size_t arity = 0;
   bool is_value = false;  // It is the name of a contract value.
+  const std::type_info* parameters =
+      nullptr;  // Of a function that takes the same, and returns nothing.
 };
 
 // Watches the calling thread for as long as it lives.

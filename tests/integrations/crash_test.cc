@@ -169,7 +169,7 @@ TEST_F(Sanitizer, SavedLeakIsKeptByARunThatLooksForNone) {
   EXPECT_EQ(shell("ASAN_OPTIONS=detect_leaks=0 " + program).code, 0);
   write("suppressions", "leak:*\n");
   EXPECT_EQ(shell("LSAN_OPTIONS=suppressions=suppressions " + program).code, 0);
-  EXPECT_THAT(shell(program).output, HasSubstr("on a saved case"));
+  EXPECT_THAT(shell(program).output, HasSubstr("trying 1 saved case first"));
 }
 
 TEST_F(Sanitizer, EarlierReportOfUndefinedBehaviourLetsNoLawPass) {

@@ -23,7 +23,7 @@ consume() {
 
 quietly cmake --install "$build" --prefix "$work/first"
 mv first "$work/moved prefix"
-consume moved 13 -DCMAKE_PREFIX_PATH="$work/moved prefix" -DCMAKE_CXX_STANDARD=23 -DWITH_CATCH2=ON
+consume moved 16 -DCMAKE_PREFIX_PATH="$work/moved prefix" -DCMAKE_CXX_STANDARD=23 -DWITH_CATCH2=ON
 shows 'odd; name [with "brackets" ${x} $<y>'
 shows 'a jump is many steps (Skipped)'
 
@@ -32,7 +32,7 @@ consume contracts_alone 1 -DCMAKE_PREFIX_PATH="$work/moved prefix" -DCOMPONENTS=
 
 quietly cpack --config "$build/CPackConfig.cmake" -B package
 dpkg-deb --extract package/*.deb unpacked
-consume deb_with_no_gtest 9 -DCMAKE_PREFIX_PATH="$work/unpacked/usr" -DCMAKE_DISABLE_FIND_PACKAGE_GTest=ON
+consume deb_with_no_gtest 12 -DCMAKE_PREFIX_PATH="$work/unpacked/usr" -DCMAKE_DISABLE_FIND_PACKAGE_GTest=ON
 
 echo "-- pkg-config"
 PKG_CONFIG_PATH=$(dirname "$(find "$work/unpacked" -name lawful.pc)")
@@ -54,7 +54,7 @@ git init -q -b main repository
 (cd "$root" && cp -r CMakeLists.txt cmake shrink generators engine laws integrations "$work/repository")
 git -C repository add .
 git -C repository -c user.name=consumer -c user.email=consumer@example.invalid commit -qm Lawful
-consume fetched_and_shared 11 -DLAWFUL_URL="file://$work/repository" -DBUILD_SHARED_LIBS=ON -DLAWFUL_OPTIMIZE=OFF
+consume fetched_and_shared 14 -DLAWFUL_URL="file://$work/repository" -DBUILD_SHARED_LIBS=ON -DLAWFUL_OPTIMIZE=OFF
 if grep '"command".*with_runner.cc' fetched_and_shared/compile_commands.json | grep -E 'fp-contract|XXH|-O2'; then
   echo "Lawful's flags have reached its user."
   exit 1

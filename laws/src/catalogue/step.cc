@@ -3,6 +3,7 @@
 
 #include <algorithm>
 #include <stdexcept>
+#include <utility>
 
 #include "lawful/body.h"
 #include "lawful/tracked.h"
@@ -21,6 +22,11 @@ Step::Step(const Study& study, Specimen& specimen, const Named& form, std::size_
       copy_that_throws_(copy_that_throws),
       operands_{.container = specimen.object(), .element = element.value.get()},
       expected_(specimen.entries()) {}
+
+// A check may fail before the container that the call made has an owner.
+Step::~Step() {
+  if (reply_.made != nullptr) type_.destroy(reply_.made);
+}
 
 bool Step::take() {
   return effect_.verb <= Effect::remove      ? take_common()
@@ -179,7 +185,8 @@ bool Step::take_common() {
       expected_.clear();
       type_.is_keyed ? specimen_.add_all_to(expected_, added_) : void(expected_ = added_);
       call();
-      if (effect_.verb == Effect::build) specimen_ = Specimen(type_, reply_.made);
+      if (effect_.verb == Effect::build)
+        specimen_ = Specimen(type_, std::exchange(reply_.made, nullptr));
       // A number alone may as well be a capacity.
       const bool may_be_empty = effect_.verb == Effect::build && effect_.what == Effect::blanks;
       if (may_be_empty && type_.size != nullptr && type_.size(specimen_.object()) == 0)

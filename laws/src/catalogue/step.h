@@ -40,6 +40,9 @@ class Step {
   Step(const Study& study, Specimen& specimen, const Named& form, std::size_t position,
        Element& element, unsigned copy_that_throws = 0);
 
+  Step(const Step&) = delete;
+  ~Step();
+
   // False if the container is too full or too empty for the form.
   bool take();
 

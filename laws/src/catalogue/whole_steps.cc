@@ -48,7 +48,8 @@ bool Step::take_on_two() {
   if (!constructs) operands_.other = other.emplace(draw_other()).object();
   call();
   // The run goes on with the new container, so that later steps try it.
-  if (constructs) other = std::exchange(specimen_, Specimen(type_, reply_.made));
+  if (constructs)
+    other = std::exchange(specimen_, Specimen(type_, std::exchange(reply_.made, nullptr)));
   Entries taken = other->entries();
   const bool is_copy = effect_.verb == Effect::copy || effect_.verb == Effect::copy_assign;
   for (Entry& entry : taken)

@@ -107,6 +107,7 @@ class HashMap {
   }
   std::pair<iterator, bool> insert_or_assign(const K& key, const V& value) {
     if (count(key) == 1 && bug("hash map: insert_or_assign erases before the copy that throws")) {
+      // NOLINTNEXTLINE(performance-unnecessary-copy-initialization): it may be an element.
       const K kept = key;
       erase(kept);
       return {try_emplace(kept, value).first, false};

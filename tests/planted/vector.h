@@ -155,6 +155,7 @@ class Vector {
     if (place != end() && count > static_cast<std::size_t>(end() - place) &&
         size_ + count <= capacity_ &&
         bug("vector: inserting more copies than follow assigns to raw memory")) {
+      // NOLINTNEXTLINE(performance-unnecessary-copy-initialization): it may be an element.
       const T kept = value;
       T* gap = begin() + (place - begin());
       std::uninitialized_move(gap, end(), gap + count);
@@ -190,6 +191,7 @@ class Vector {
     insert(end(), first, last);
   }
   void assign(std::size_t count, const T& value) {
+    // NOLINTNEXTLINE(performance-unnecessary-copy-initialization): it may be an element.
     const T kept = value;
     if (count <= size_ || !bug("vector: assigning more copies keeps the old values")) clear();
     insert(end(), count - size_, kept);

@@ -21,13 +21,15 @@ namespace detail {
 template <class Part>
 struct OperationOf {
   using Type = void;
+  using Shape = void;
 };
 template <class Op, class Signature>
 struct OperationOf<Needs<Op, Signature>> {
   using Type = Op;
+  using Shape = Signature;
 };
 template <class Op, class Signature>
-struct OperationOf<Optional<Op, Signature>> : OperationOf<Needs<Op>> {};
+struct OperationOf<Optional<Op, Signature>> : OperationOf<Needs<Op, Signature>> {};
 
 // Adds a forwarding member to `Base` for each operation among the parts, parents included.
 template <class View, class Base, class Parts>

@@ -8,17 +8,6 @@
 
 namespace lawful::detail {
 
-template <class Part>
-struct SignatureOf {
-  using Type = void;
-};
-template <class Op, class Signature>
-struct SignatureOf<Needs<Op, Signature>> {
-  using Type = Signature;
-};
-template <class Op, class Signature>
-struct SignatureOf<Optional<Op, Signature>> : SignatureOf<Needs<Op, Signature>> {};
-
 template <class R, class... Params>
 Types<Params...> parameters_in(Types<R(Params...)>);
 template <class R, class... Params>
@@ -29,7 +18,7 @@ Types<> parameters_in(Types<void>);
 template <class Level, class Part>
 struct Listed {
   using Op = typename OperationOf<Part>::Type;
-  using Params = decltype(parameters_in(Types<typename SignatureOf<Part>::Type>{}));
+  using Params = decltype(parameters_in(Types<typename OperationOf<Part>::Shape>{}));
   using Owner = Level;
 };
 

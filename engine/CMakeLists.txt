@@ -2,7 +2,8 @@ lawful_library(engine
   SOURCES law.cc
           execute/arrival.cc execute/body.cc execute/case.cc execute/case_context.cc execute/channel.cc
           execute/crew.cc execute/in_process.cc execute/serve.cc execute/worker.cc
-          platform/posix_deaths.cc platform/posix_process.cc platform/posix_program.cc platform/sanitizers.cc
+          platform/posix_deaths.cc platform/posix_mocks.cc platform/posix_process.cc platform/posix_program.cc
+          platform/sanitizers.cc
           report/json.cc report/report.cc report/result.cc report/token.cc
           search/coverage.cc search/investigation.cc search/random_cases.cc search/run.cc search/survey.cc
           session/cache.cc session/check.cc session/commands.cc session/notices.cc session/postmortem.cc

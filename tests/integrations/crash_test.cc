@@ -122,6 +122,15 @@ TEST_F(Isolation, FailsOneLawAndLetsTheOthersGoOn) {
   EXPECT_THAT(ran.output, HasSubstr("[  PASSED  ] 1 test."));
 }
 
+TEST_F(Isolation, ShrinksALeakedMockAndLetsNoExitHandlerActEarly) {
+  for (const std::string setting : {"LAWFUL_ISOLATE=1", "LAWFUL_CASE_TIME_LIMIT=9s"}) {
+    const std::string settings = setting + " LAWFUL_CASES=40 LAWFUL_CACHE=off";
+    const Ran ran = gtest("Mock.Leaked", settings);
+    EXPECT_THAT(ran.output, AllOf(HasSubstr("\n  arg1 = 10\n"), HasSubstr("a leaked mock")));
+    EXPECT_EQ(gtest("Mock.Leaked", settings + " MENDED=1").code, 0);
+  }
+}
+
 TEST_F(Isolation, ShrinksAHangAndLeavesNoChild) {
   const Ran ran = gtest("Dies.Hang", "LAWFUL_CASE_TIME_LIMIT=400ms LAWFUL_SEED=1");
   EXPECT_THAT(ran.output, AllOf(is_shrunk, HasSubstr("a hang (no end within 400 ms)")));

@@ -26,8 +26,8 @@ TEST_F(GoogleTest, GivesOneFailureForTheFinalCase) {
 }
 
 TEST_F(GoogleTest, ShrinksFailuresOfMocksThreadsGeneratorsAndChildren) {
-  for (const char* test :
-       {"Mock.Unexpected", "Plain.OnAThread", "Plain.InAGenerator", "Plain.InAChild"}) {
+  for (const char* test : {"Mock.Unexpected", "Plain.OnAThread", "Plain.InAGenerator",
+                           "Plain.InAChild", "Plain.InAQuietChild"}) {
     const Ran ran = gtest(test);
     EXPECT_EQ(ran.count(": Failure"), 1U) << ran.output;
     EXPECT_THAT(ran.output, HasSubstr("\n  x = 10\n"));

@@ -4,6 +4,8 @@
 #include <exception>
 #include <utility>
 
+#include "execute/wire.h"
+#include "lawful/detail/platform.h"
 #include "lawful/failure.h"
 
 namespace lawful::detail {
@@ -34,6 +36,50 @@ Registry& registry() {
 
 }  // namespace
 
+// Takes the first failure in any process that a body forks back to the case.
+class CaseContext::Children {
+ public:
+  void tell(Fault fault) {
+    if (platform::process_id() == parent_ || platform::is_death_test() ||
+        letter_.is_claimed.exchange(true))
+      return;
+    fault.message = "In a child process: " + shortened(fault.message, sizeof letter_.bytes / 2);
+    letter_.size = encode(fault).copy(letter_.bytes, sizeof letter_.bytes);
+  }
+
+  std::optional<Fault> take() {
+    const std::size_t size = platform::process_id() == parent_ ? letter_.size.exchange(0) : 0;
+    if (size == 0) return std::nullopt;
+    auto fault = Decoder{{letter_.bytes, size}}.take<Fault>();
+    letter_.is_claimed = false;
+    return fault;
+  }
+
+ private:
+  struct Letter {
+    std::atomic<bool> is_claimed = false;
+    std::atomic<std::size_t> size = 0;
+    char bytes[std::size_t{1} << 16U];
+  };
+
+  int parent_ = platform::process_id();
+  platform::SharedMemory memory_{sizeof(Letter), false};
+  Letter& letter_ = *new (memory_.data()) Letter;
+};
+
+void CaseContext::prepare_fork() {
+  const auto prepare = [](CaseContext& context) {
+    const std::lock_guard lock(context.mutex_);
+    if (!context.children_) context.children_ = std::make_unique<Children>();
+    context.state_ |= forked;
+  };
+  if (this_threads != nullptr) return prepare(*this_threads);
+  const std::lock_guard lock(registry().mutex);
+  for (CaseContext* context : registry().contexts) {
+    if (context->running_) prepare(*context);
+  }
+}
+
 bool fail_case(const Fault& fault) {
   return CaseContext::reach([&](CaseContext& context) { context.fail(fault); }, &fault);
 }
@@ -45,6 +91,7 @@ bool skip_case(const std::string& reason) {
 }
 
 CaseContext::CaseContext(const Definition& law) : law_(law), body_(*law.body) {
+  [[maybe_unused]] static const bool once = (platform::before_each_fork(prepare_fork), true);
   const std::lock_guard lock(registry().mutex);
   registry().contexts.push_back(this);
 }
@@ -79,6 +126,7 @@ void CaseContext::fail(Fault fault) {
   const bool filtered = this == this_threads && source->rejection().reason != nullptr;
   const std::lock_guard lock(mutex_);
   if (fault_ || discard_.reason != nullptr || filtered) return;
+  if (children_) children_->tell(fault);
   fault_ = std::move(fault);
   state_ |= troubled;
 }
@@ -237,6 +285,7 @@ Rejection CaseContext::conclude(Outcome& outcome) {
   outcome.verdict = rejection.reason != nullptr ? Verdict::discarded
                     : in_body                   ? Verdict::passed
                                                 : Verdict::not_run;
+  if (auto of_child = children_ ? children_->take() : std::nullopt) fault_ = std::move(of_child);
   if (!doubt_ && !fault_ && !skip_) return rejection;
 
   std::optional<Doubt> doubt = std::exchange(doubt_, {});

@@ -120,9 +120,12 @@ void serve(Channel& channel, const Definition& law, bool may_copy) {
     looks = 0;
   }
   const std::optional<Fault> late = executor->finish();
-  if (late)
-    std::fprintf(stderr, "%s\n", (late->message.empty() ? late->label : late->message).c_str());
-  platform::exit_at_once(late ? 1 : 0);
+  if (!late) {
+    channel.is_done = true;
+    copies ? platform::exit_at_once(0) : platform::exit_showing_mocks();
+  }
+  std::fprintf(stderr, "%s\n", (late->message.empty() ? late->label : late->message).c_str());
+  platform::exit_at_once(1);
 }
 
 }  // namespace lawful::detail

@@ -4,6 +4,7 @@
 #include <bit>
 #include <cstdio>
 #include <cstring>
+#include <utility>
 
 #include "execute/wire.h"
 
@@ -92,11 +93,19 @@ class Worker {
   std::optional<Fault> dismiss() {
     if (!ending_.empty()) return std::nullopt;
     channel_.dismissed = true;
-    const Clock::time_point deadline = Clock::now() + longest_wait;
-    await([&] { return Clock::now() < deadline ? "" : hang_text(longest_wait); });
-    if (!process_->ending() || ending_ == platform::Ending{}.text()) return std::nullopt;
+    quiet_ = true;
+    Clock::time_point deadline = Clock::now() + longest_wait;
+    await([&] {
+      // Exit handlers that are sealed off may wait for ever.
+      if (channel_.is_done) deadline = std::min(deadline, Clock::now() + 2s);
+      return Clock::now() < deadline ? "" : hang_text(longest_wait);
+    });
+    if (!process_->ending() || channel_.is_done) return std::nullopt;
     return cause();
   }
+
+  // Once it has been dismissed: the mocks that were alive as it ended.
+  std::size_t mocks_left() const { return channel_.is_done ? platform::count_mocks(errors_) : 0; }
 
   bool has_own_workers = false;  // Then it keeps the rules itself, and outlives a crash.
   bool has_run_body = false;
@@ -158,7 +167,9 @@ class InWorkers final : public Executor {
       : plan_(std::move(plan)), copies_(copies), memory_(sizeof(Channel), !copies) {
     worker();
   }
-  ~InWorkers() override { finish(); }
+  ~InWorkers() override {
+    if (worker_) dismiss();
+  }
 
   void run(const Input& input, const Request& request, Outcome& outcome,
            const Gate* gate) override {
@@ -185,13 +196,15 @@ class InWorkers final : public Executor {
       } else {
         tally.add(channel().position.index, believed(serving.remains));
       }
-      if (copies_ || tally.fault) retire();
+      if (!copies_ && !tally.fault) continue;
+      const std::uint64_t last = channel().position.index;
+      if (retire() && !tally.fault) tally.add(last, {Verdict::failed, leaked_mock()});
     }
   }
 
   std::optional<Fault> finish() override {
     if (worker_) worker_->has_own_workers = false;
-    retire();
+    if (retire() && !late_fault_) late_fault_ = leaked_mock();
     return late_fault_;
   }
 
@@ -215,12 +228,23 @@ class InWorkers final : public Executor {
     return *(worker_ = std::move(started));
   }
 
-  void retire() {
-    if (!worker_ || (worker_->has_own_workers && worker_->remains.ending.empty())) return;
-    const std::optional<Fault> fault = worker_->dismiss();
+  // Returns the number of mocks that the worker left.
+  std::size_t dismiss() {
+    const std::optional<Fault> fault = worker().dismiss();
     if (!late_fault_) late_fault_ = fault;
-    worker_.reset();
+    return std::exchange(worker_, nullptr)->mocks_left();
   }
+
+  // True if its cases have leaked a mock.
+  bool retire() {
+    if (!worker_ || (worker_->has_own_workers && worker_->remains.ending.empty())) return false;
+    const std::size_t mocks = dismiss();
+    // The test around the law may have mocks too, which a worker that runs no case will show.
+    if (mocks > 0 && !mocks_of_test_) mocks_of_test_ = dismiss();
+    return mocks > mocks_of_test_.value_or(0);
+  }
+
+  static Fault leaked_mock() { return {Fault::Kind::crash, "a leaked mock object"}; }
 
   void run_once(const Input& input, const Request& request, Outcome& outcome) {
     const auto order = [&](std::uint64_t last_change) {
@@ -241,9 +265,13 @@ class InWorkers final : public Executor {
         }
       }
     }
-    if (outcome.verdict == Verdict::failed ||
-        (copies_ && outcome.called_law && (plan_.rules.isolates || !request.routine)))
+    if (outcome.verdict == Verdict::failed) {
       retire();
+    } else if (copies_ && outcome.called_law && (plan_.rules.isolates || !request.routine) &&
+               retire()) {
+      outcome.verdict = Verdict::failed;
+      outcome.fault = leaked_mock();
+    }
   }
 
   const Outcome& believed(const Outcome& crash) const {
@@ -258,6 +286,7 @@ class InWorkers final : public Executor {
   platform::SharedMemory memory_;
   std::unique_ptr<Worker> worker_;
   std::optional<Fault> late_fault_;
+  std::optional<std::size_t> mocks_of_test_;
 };
 
 }  // namespace

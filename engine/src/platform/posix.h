@@ -23,9 +23,11 @@ T checked(T result, const std::string& what) {
 std::string tracer();
 bool is_under_valgrind();
 bool input_is_file();
+void save_coverage();
 
 // Calls the last act of the DeathWatch, if there is one.
 void notice_death(int cause);
+void stop_watching_deaths();
 
 // The sanitizers' hooks fill these in.
 extern constinit SanitizerReport* report_in_hand;

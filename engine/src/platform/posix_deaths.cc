@@ -71,6 +71,8 @@ void notice_death(int cause) {
   if (act != nullptr && watched == ::getpid()) act(cause);
 }
 
+void stop_watching_deaths() { current_act = nullptr; }
+
 DeathWatch::DeathWatch(void (*last_act)(int cause)) {
   cover_thread();
   const std::lock_guard lock(mutex);

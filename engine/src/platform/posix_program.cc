@@ -3,6 +3,7 @@
 #include <absl/strings/match.h>
 #include <absl/strings/str_split.h>
 #include <fcntl.h>
+#include <pthread.h>
 #include <stdio_ext.h>
 #include <sys/mman.h>
 #include <sys/stat.h>
@@ -42,6 +43,7 @@ namespace fs = std::filesystem;
 
 [[gnu::weak]] bool gtest_has_fatal_failure() __asm__("_ZN7testing4Test15HasFatalFailureEv");
 [[gnu::weak]] bool gtest_has_nonfatal_failure() __asm__("_ZN7testing4Test18HasNonfatalFailureEv");
+[[gnu::weak]] bool in_death_test() __asm__("_ZN7testing8internal16InDeathTestChildEv");
 [[gnu::weak]] void catch2_assertion() __asm__("_ZN5Catch16AssertionHandler8completeEv");
 [[gnu::weak]] void doctest_assertion() __asm__("_ZN7doctest6detail13ResultBuilder3logEv");
 [[gnu::weak]] void boost_assertion() __asm__(
@@ -121,6 +123,8 @@ void set_variable(const char* name, const std::string& value) { ::setenv(name, v
 
 int process_id() { return ::getpid(); }
 
+void before_each_fork(void (*prepare)()) { ::pthread_atfork(prepare, nullptr, nullptr); }
+
 bool has_one_thread() {
   // A thread that has just been joined is counted for a moment longer.
   for (int look = 0; look < 4; ++look) {
@@ -159,8 +163,7 @@ void flush_output() {
   std::fflush(stderr);
 }
 
-void exit_at_once(int code) {
-  flush_output();
+void save_coverage() {
   if (__llvm_profile_write_file != nullptr) __llvm_profile_write_file();
   if (__gcov_dump != nullptr) {
     __gcov_dump();
@@ -168,6 +171,11 @@ void exit_at_once(int code) {
     for (GcovRoot* root = __gcov_master.first; root != nullptr; root = root->next)
       __gcov_dump_one(root);
   }
+}
+
+void exit_at_once(int code) {
+  flush_output();
+  save_coverage();
   // ThreadSanitizer's `_exit` waits a second for any other threads.
   for (;;) ::syscall(SYS_exit_group, code);
 }
@@ -176,6 +184,8 @@ bool gtest_has_failed() {
   return gtest_has_fatal_failure != nullptr &&
          (gtest_has_fatal_failure() || gtest_has_nonfatal_failure());
 }
+
+bool is_death_test() { return in_death_test != nullptr && in_death_test(); }
 
 std::string other_framework() {
   return catch2_assertion != nullptr    ? "Catch2"

@@ -11,6 +11,7 @@
 #include <csignal>
 #include <cstdlib>
 #include <fstream>
+#include <list>
 #include <thread>
 
 namespace {
@@ -67,7 +68,7 @@ TEST(Listened, StopsAtAFatalFailure) {
   }));
 }
 LAW_WITH(Plain, HasADeathTest, (lawful::Options{.cases = 3}), int /*x*/) {
-  EXPECT_DEATH(std::abort(), "");
+  EXPECT_DEATH((ADD_FAILURE(), std::abort()), "");
 }
 LAW(Plain, Labelled, bool b) {
   lawful::label("yes", b);
@@ -87,6 +88,20 @@ LAW(Mock, Unexpected, int x) {
   EXPECT_CALL(sink, put(testing::Lt(10)));
   lawful::assume(x != 3);
   sink.put(x);
+}
+
+TEST(Mock, Leaked) {
+  std::ofstream("kept").put('x');
+  std::atexit([] { std::remove("kept"); });
+  Sink of_the_test;
+  EXPECT_CALL(of_the_test, put).Times(0);
+  EXPECT_LAW(lawful::law("leaks", [](int x) {
+    static auto& never_destroyed = *new std::list<Sink>;
+    if (x >= 10 && !is_mended()) {
+      EXPECT_CALL(never_destroyed.emplace_back(), put);
+    }
+  }));
+  EXPECT_TRUE(std::ifstream("kept"));
 }
 
 class Fixture : public testing::Test {
@@ -167,6 +182,14 @@ LAW_WITH(Plain, InAChild, (lawful::Options{.cases = 50}), int x) {
   int status = 0;
   ::wait(&status);
   EXPECT_EQ(status, 0);
+}
+
+LAW_WITH(Plain, InAQuietChild, (lawful::Options{.cases = 50}), int x) {
+  if (::fork() == 0) {
+    EXPECT_LT(x, 10);
+    ::_exit(0);
+  }
+  ::wait(nullptr);
 }
 
 LAW(Plain, FailsOnce, int /*x*/) {

@@ -4,6 +4,7 @@
 #include <atomic>
 #include <functional>
 #include <map>
+#include <memory>
 #include <mutex>
 #include <optional>
 #include <string>
@@ -115,6 +116,10 @@ class CaseContext final : Call {
 
   static constexpr unsigned troubled = 1;
   static constexpr unsigned labelled_elsewhere = 2;
+  static constexpr unsigned forked = 4;
+
+  class Children;
+  static void prepare_fork();
 
   bool describe(const Showable* arguments) override;
   void fail_by_result();
@@ -139,6 +144,7 @@ class CaseContext final : Call {
   std::optional<std::string> skip_;
   Rejection discard_;
   std::optional<Doubt> doubt_;
+  std::unique_ptr<Children> children_;
   std::vector<std::string> labels_of_other_threads_;
   std::map<std::uint64_t, std::string> draws_of_other_threads_;  // Their names, by key.
 };

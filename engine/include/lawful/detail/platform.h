@@ -41,9 +41,19 @@ bool output_is_terminal();
 void flush_output();
 // Saves coverage counts, and runs none of the program's destructors.
 [[noreturn]] void exit_at_once(int code);
+// gmock looks for leaked mocks only as the program exits. If the program has gmock, this runs the
+// exit handlers, sealed off so that they can print to standard error and change nothing outside the
+// process. How it then ends means nothing.
+[[noreturn]] void exit_showing_mocks();
+// The number of mocks that were left, by what that printed.
+std::size_t count_mocks(std::string_view printed);
+// `prepare` is called on any thread that is about to make a copy of this process.
+void before_each_fork(void (*prepare)());
 
 // Whether a GoogleTest assertion has failed, if the program has GoogleTest.
 bool gtest_has_failed();
+// Whether this process is one that a GoogleTest death test expects to die.
+bool is_death_test();
 // The name of any other well-known test framework that the program has.
 std::string other_framework();
 

@@ -1,1 +1,1 @@
-lawful_library(contracts SOURCES bases.cc core.cc invariants.cc raise.cc registry.cc watch.cc USES reporting)
+lawful_library(contracts SOURCES bases.cc core.cc hidden.cc invariants.cc raise.cc registry.cc watch.cc USES reporting)

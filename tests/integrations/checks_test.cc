@@ -89,6 +89,28 @@ int root(long n) {
 }
 int root(int n) { return root(long{n} - 5); }
 
+#ifdef __clang__
+LAWFUL_OPERATION(Length, size);
+LAWFUL_OPERATION(Empty, empty);
+struct Measured : lawful::Interface<lawful::Needs<Length, std::size_t() const>,
+                                    lawful::Needs<Empty, bool() const>> {};
+struct Parent : virtual std::string {
+  [[maybe_unused]] static auto contract(Length) {
+    return lawful::contract("size").post("one", [](std::size_t size) { return size == 1; });
+  }
+};
+struct Child : Parent {
+  static auto contract(Empty) {
+    return lawful::contract("empty").post("is", [](bool empty) { return empty; });
+  }
+};
+
+TEST_F(Checks, ThatADerivedClassHidesAreRefusedWhenTheSuiteIsBuilt) {
+  EXPECT_MISUSE((lawful::conformance<Child, Measured>([] { return Child(); })),
+                "Parent::contract;");
+}
+#endif
+
 TEST_F(Checks, ThatCompileAreRun) {
   const auto step = lawful::command("step").run([](int&) {});
   const auto zero = [] { return 0; };

@@ -74,6 +74,24 @@ TEST(SequenceLaws, LeaveOutOnlyTheCallsThatAreNamed) {
   EXPECT_MISUSE(lawful::sequence_laws<Vector>({.without = {"own element"}}), "picks out no call");
 }
 
+// It swaps by copying, and keeps only the first few of a braced list.
+struct Careless : List {
+  Careless() = default;
+  Careless(std::initializer_list<int> list)
+      : List(list.begin(), list.begin() + std::min<std::size_t>(list.size(), 4)) {}
+  void swap(Careless& other) {
+    const List kept = other;
+    other.List::operator=(List(*this));
+    List::operator=(List(kept));
+  }
+};
+
+TEST(SequenceLaws, GiveLongListsAndExpectASwapToMoveNoElement) {
+  const std::vector<std::string> failures = failures_of(lawful::sequence_laws<Careless>(), 200);
+  EXPECT_THAT(failures, testing::IsSupersetOf({"sequence.construction", "sequence.swap"}));
+  EXPECT_THAT(failures, Not(testing::Contains("sequence.push_back")));
+}
+
 struct Odd {
   using value_type = int;  // NOLINT(readability-identifier-naming)
   auto begin() const { return values.begin(); }

@@ -65,6 +65,10 @@ void collect(Subobject object, std::vector<Subobject>& all) {
     const auto base =
         read<Base>(object.type, static_cast<std::ptrdiff_t>(sizeof(WithBases) + i * sizeof(Base)));
     std::ptrdiff_t offset = base.offset_and_flags >> 8;
+    if (object.address == nullptr) {
+      collect({base.type, nullptr}, all);
+      continue;
+    }
     // For a virtual base, that is the place in the object's table which has the real offset.
     if ((base.offset_and_flags & 1) != 0)
       offset = read<std::ptrdiff_t>(read<const void*>(object.address), offset);

@@ -14,7 +14,8 @@ struct Subobject {
   const char* address;
 };
 
-// The object itself, and then each of its bases, direct or not. A virtual base comes once.
+// The object itself, and then each of its bases, direct or not. A virtual base comes once. With
+// no address, it gives only their types.
 std::vector<Subobject> subobjects_of(Subobject object);
 
 }  // namespace lawful::detail

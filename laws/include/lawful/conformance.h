@@ -37,7 +37,8 @@ constexpr bool hides_a_contract(Types<Listings...> operations) {
          (is_not_static || !is_public);
 }
 
-// Only g++ can list the bases of a class.
+// Only g++ can list the bases of a class. Under clang, `refuse_hidden_contracts` does the job
+// when the suite is built.
 template <class T>
 struct BasesOf {
 #ifdef __clang__
@@ -55,6 +56,15 @@ constexpr bool hides_that_of_a_base(Types<Bases...> /*bases*/) {
 template <class T, class... Listings>
 constexpr bool hides_any_of_a_base(Types<Listings...> /*operations*/) {
   return (hides_that_of_a_base<T, typename Listings::Op>(typename BasesOf<T>::Type{}) || ...);
+}
+
+template <class T, class... Listings>
+void refuse_hidden_contracts(Types<Listings...> /*operations*/) {
+  [[maybe_unused]] const auto look = []<class Op>(Types<Op>) {
+    if constexpr (has_name<ContractOf, T>() && !requires { T::contract(Op{}); })
+      refuse_if_a_base_has_contract(&throw_pointer<T>, &throw_pointer<Op>);
+  };
+  (look(Types<typename Listings::Op>{}), ...);
 }
 
 // As the first initialiser of Level, it fits only if the direct base has laws or contracts of its
@@ -134,6 +144,7 @@ Suite conformance([[maybe_unused]] const Args&... args) {
     static_assert(
         !detail::hides_any_of_a_base<T>(detail::OperationsOf<I>{}),
         "An implementation's `contract` hides one of its base's; add `using Base::contract;`.");
+    detail::refuse_hidden_contracts<T>(detail::OperationsOf<I>{});
     detail::include_laws<T>(suite, detail::Lineage<I>{}, args...);
     suite.include(detail::contract_suite<T, I>(detail::OperationsOf<I>{}, args...));
     if (suite.laws().size() == 1)

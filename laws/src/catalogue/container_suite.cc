@@ -21,8 +21,8 @@ std::string name_of(std::string source) {
   }
   if (source.starts_with("void(")) source = source.substr(5, source.size() - 6);
   if (source.starts_with("bool(")) source = source.substr(5, source.size() - 6);
-  if (const std::size_t at = source.find("LAWFUL_TWO"); at != std::string::npos)
-    source.replace(at, 10, "{a, b}");
+  if (const std::size_t at = source.find("LAWFUL_LIST"); at != std::string::npos)
+    source.replace(at, 11, "{...}");
   // These only say what the element type must allow.
   for (const std::string_view needs :
        {"copyable_", "comparable_", "orderable_", "sortable_", "searchable_", "defaulting_"}) {
@@ -76,8 +76,11 @@ void leave_out(const std::string& part, std::vector<Family>& families) {
 }
 
 Shared study_of(ContainerType type, const Gen<Element>& elements) {
+  std::vector<Gen<std::vector<Element>>> lists;
+  for (const std::size_t length : list_lengths)
+    lists.push_back(gen::vector(elements, length, length));
   const auto study = std::make_shared<Study>(
-      Study{std::move(type), elements, gen::vector(elements, 2, 2),
+      Study{std::move(type), elements, gen::choice(lists),
             gen::choice(gen::vector(elements, 0, 5), gen::vector(elements, 0, 60))});
   for (const std::string& part : study->type.without) leave_out(part, study->type.families);
   for (Family& family : study->type.families) {
@@ -204,7 +207,7 @@ Suite container_suite(
     const Effect::Verb verb = family.forms[0].effect.verb;
     const bool grows = verb == Effect::insert || verb == Effect::add || verb == Effect::put;
     const bool restarts = verb == Effect::clear || verb == Effect::assign ||
-                          verb == Effect::build || verb == Effect::swap;
+                          verb == Effect::build || verb == Effect::swap_freely;
     machine.add(
         command(family.name)
             .weight(restarts ? 1

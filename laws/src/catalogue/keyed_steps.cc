@@ -54,7 +54,7 @@ bool Step::take_on_keyed() {
 bool Step::take_add() {
   if (!choose_added(room())) return false;
   for (Entry& entry : added_) entry.stays_put = false;
-  if (effect_.what == Effect::several || effect_.what == Effect::two) {
+  if (effect_.what == Effect::several || effect_.what == Effect::listed) {
     specimen_.add_all_to(expected_, added_);
     call();
     specimen_.expect(std::move(expected_), "The container", true);

@@ -101,6 +101,11 @@ std::size_t Specimen::limit() const {
   return std::max(most, size());
 }
 
+bool Specimen::has_storage_apart() const {
+  const auto place = [](const void* address) { return reinterpret_cast<std::uintptr_t>(address); };
+  return size() > 0 && place(entries_[0].address) - place(object()) >= type_->bytes;
+}
+
 const Entry* Specimen::match(const Entry& entry, Seen seen) const {
   if (type_->first.matches(entry.first.get(), seen.first) &&
       (!type_->second || type_->second->matches(entry.second.get(), seen.second)))

@@ -42,6 +42,8 @@ class Specimen {
   std::size_t size() const { return entries_.size(); }
   // The most that it may be made to hold.
   std::size_t limit() const;
+  // Whether it had elements when it was last checked, and had them outside its own bytes.
+  bool has_storage_apart() const;
 
   // Checks that the container holds `expected`, which then becomes its model. `loosely` lets
   // elements with the same key come in any order, as those of a hash table always may.

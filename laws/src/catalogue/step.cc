@@ -44,9 +44,9 @@ bool Step::choose_added(std::size_t room) {
   if (is_own && size() == 0) return false;
   if (is_own) operands_.own = draw("own", gen::integer<std::size_t>(0, size() - 1));
 
-  if (what == Effect::several || what == Effect::two) {
-    range_ = draw("range", what == Effect::two ? study_.two_elements : study_.many_elements);
-    if (what == Effect::two && room < 2) return false;
+  if (what == Effect::several || what == Effect::listed) {
+    range_ = draw("range", what == Effect::listed ? study_.listed_elements : study_.many_elements);
+    if (what == Effect::listed && room < range_.size()) return false;
     if (range_.size() > room)
       range_.erase(range_.begin() + static_cast<std::ptrdiff_t>(room), range_.end());
     operands_.elements = range_;

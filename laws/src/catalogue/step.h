@@ -23,7 +23,7 @@ struct Chosen {
 struct Study {
   ContainerType type;
   Gen<Element> elements;
-  Gen<std::vector<Element>> two_elements;
+  Gen<std::vector<Element>> listed_elements;
   Gen<std::vector<Element>> many_elements;
   std::vector<Named> forms{};
   std::optional<Gen<Chosen>> changes{};  // The forms that change one container in place.

@@ -52,11 +52,16 @@ bool Step::take_on_two() {
     other = std::exchange(specimen_, Specimen(type_, std::exchange(reply_.made, nullptr)));
   Entries taken = other->entries();
   const bool is_copy = effect_.verb == Effect::copy || effect_.verb == Effect::copy_assign;
+  const bool swaps = effect_.verb == Effect::swap || effect_.verb == Effect::swap_freely;
+  // A vector's own `swap` moves no element, unless one of the two keeps some inside itself.
+  const bool swaps_storage = effect_.verb == Effect::swap && type_.grows_in_place &&
+                             type_.capacity != nullptr && specimen_.has_storage_apart() &&
+                             other->has_storage_apart();
   for (Entry& entry : taken)
-    entry.stays_put = type_.stability == Stability::always && effect_.verb == Effect::swap;
+    entry.stays_put = swaps_storage || (swaps && type_.stability != Stability::none);
   specimen_.expect(std::move(taken), is_copy ? "The copy" : "The container");
 
-  if (effect_.verb == Effect::swap) {
+  if (swaps) {
     other->expect(std::move(expected_), "The other container");
     use_afterwards(*other, &specimen_,
                    "After a change to the one that it was swapped with, the container");

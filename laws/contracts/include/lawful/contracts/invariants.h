@@ -8,6 +8,7 @@
 
 #include "lawful/contracts/core.h"
 #include "lawful/contracts/lint.h"
+#include "lawful/detail/lineage.h"
 #include "lawful/detail/operation.h"
 
 namespace lawful::detail {
@@ -25,11 +26,6 @@ struct Keeper {
 };
 
 bool enlist(const Keeper& keeper);
-
-template <class T>
-void throw_pointer() {
-  throw static_cast<const T*>(nullptr);  // NOLINT(misc-throw-by-value-catch-by-reference)
-}
 
 template <class Tag, class T, bool OfTransitions>
 inline const bool keeper_enlisted =

@@ -13,6 +13,7 @@
 #include <utility>
 
 #include "lawful/contracts/core.h"
+#include "lawful/detail/lineage.h"
 #include "lawful/detail/members.h"
 #include "lawful/detail/parameters.h"
 
@@ -243,6 +244,9 @@ struct [[nodiscard]] Contract {
  private:
   template <class More>
   auto with(More more) const {
+#ifdef __clang__  // g++ lists the bases of a class, and needs no record.
+    if constexpr (Kinds != 0) static_cast<void>(&detail::condition_enlisted<More>);
+#endif
     return Contract<Kinds, detail::Joined<Term, More, false>>{name, {term, std::move(more)}};
   }
 

@@ -56,6 +56,7 @@ struct Effect {
     copy_assign,
     move,
     move_assign,
+    swap_freely,
     swap,
     equal,
     not_equal,
@@ -101,7 +102,7 @@ struct Effect {
     copies,
     own_copies,
     several,
-    two,
+    listed,
     blank,
     blanks
   };
@@ -110,6 +111,9 @@ struct Effect {
   Where where = nowhere;
   What what = nothing;
 };
+
+// The lengths of the braced lists that calls are given.
+inline constexpr std::size_t list_lengths[] = {1, 2, 9};
 
 struct Operands {
   void* container = nullptr;
@@ -170,6 +174,7 @@ struct ContainerType {
   bool fills_up = false;        // It holds no more than its capacity.
   Stability stability = Stability::none;
   std::size_t most = 0;
+  std::size_t bytes = 0;  // Of the object itself.
   std::vector<std::string> without{};
 
   // Those that the type does not allow are null.

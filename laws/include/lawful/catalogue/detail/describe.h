@@ -192,6 +192,7 @@ Suite suite_for(const char* kind, const Options& options, const Gen<E>& elements
                         std::contiguous_iterator<decltype(std::declval<const C&>().begin())> &&
                         !requires(C& c) { c.pop_front(); };
   type.stability = options.stability.value_or(known_stability<C>());
+  type.bytes = sizeof(C);
   type.without = options.without;
   type.is_exception_safe = options.is_exception_safe;
   type.most = options.capacity.value_or(std::numeric_limits<std::size_t>::max());

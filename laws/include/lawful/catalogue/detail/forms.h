@@ -34,7 +34,11 @@ LAWFUL_DETAIL_NAMES(LAWFUL_DETAIL_NAME)
 #define LAWFUL_FORM(verb, where, what, ...)                                                        \
   forms.add(#__VA_ARGS__, {Effect::verb, Effect::where, Effect::what},                      \
             [](auto& s) -> decltype(__VA_ARGS__) { return __VA_ARGS__; })
-#define LAWFUL_TWO std::initializer_list<typename std::remove_cvref_t<decltype(s)>::Value>{s.nth(0), s.nth(1)}
+#define LAWFUL_LIST_OF(...) std::initializer_list<typename std::remove_cvref_t<decltype(s)>::Value>{__VA_ARGS__}
+#define LAWFUL_LIST                                                \
+  (s.length() == 1 ? LAWFUL_LIST_OF(s.nth(0))                      \
+   : s.length() == 2 ? LAWFUL_LIST_OF(s.nth(0), s.nth(1))          \
+   : LAWFUL_LIST_OF(s.nth(0), s.nth(1), s.nth(2), s.nth(3), s.nth(4), s.nth(5), s.nth(6), s.nth(7), s.nth(8)))
 
 // A result that is a copy is not the element, so there is nothing to write to.
 template <class Place, class E>
@@ -76,7 +80,7 @@ void add_whole_forms(Forms<S>& forms) {
   LAWFUL_FORM(build, nowhere, several, s.construct(s.first(), s.last()));
   LAWFUL_FORM(build, nowhere, several, s.construct(s.input_first(), s.input_last()));
   LAWFUL_FORM(build, nowhere, several, s.construct(s.moving_first(), s.moving_last()));
-  LAWFUL_FORM(build, nowhere, two, s.construct(LAWFUL_TWO));
+  LAWFUL_FORM(build, nowhere, listed, s.construct(LAWFUL_LIST));
   LAWFUL_FORM(build, nowhere, several, s.construct(s.lent_first(), s.lent_last()));
   if constexpr (!requires { typename S::Container::key_type; }) {
     LAWFUL_FORM(build, nowhere, copies, s.construct(s.copies(), s.element()));
@@ -90,7 +94,7 @@ void add_whole_forms(Forms<S>& forms) {
   LAWFUL_FORM(move, nowhere, nothing, s.construct(std::move(s.c())));
   LAWFUL_FORM(move_assign, nowhere, nothing, void(s.c() = std::move(s.other())));
   LAWFUL_FAMILY(swap);
-  LAWFUL_FORM(swap, nowhere, nothing, swap_freely(s.c(), s.other()));
+  LAWFUL_FORM(swap_freely, nowhere, nothing, swap_freely(s.c(), s.other()));
   LAWFUL_FORM(swap, nowhere, nothing, void(s.c().swap(s.other())));
   LAWFUL_FORM(holds, nowhere, nothing, void(s.c().swap(s.c())));
   forms.family("comparison");
@@ -132,7 +136,7 @@ void add_sequence_forms(Forms<S>& forms) {
   LAWFUL_FORM(insert, at, several, s.c().insert(s.position(), s.first(), s.last()));
   LAWFUL_FORM(insert, at, several, s.c().insert(s.position(), s.input_first(), s.input_last()));
   LAWFUL_FORM(insert, at, several, s.c().insert(s.position(), s.moving_first(), s.moving_last()));
-  LAWFUL_FORM(insert, at, two, s.c().insert(s.position(), LAWFUL_TWO));
+  LAWFUL_FORM(insert, at, listed, s.c().insert(s.position(), LAWFUL_LIST));
   LAWFUL_FORM(insert, at, several, s.c().insert(s.position(), s.lent_first(), s.lent_last()));
   LAWFUL_FAMILY(erase);
   LAWFUL_FORM(erase, at, nothing, s.c().erase(s.position()));
@@ -187,9 +191,9 @@ void add_sequence_forms(Forms<S>& forms) {
   LAWFUL_FORM(assign, nowhere, several, void(s.c().assign(s.first(), s.last())));
   LAWFUL_FORM(assign, nowhere, several, void(s.c().assign(s.input_first(), s.input_last())));
   LAWFUL_FORM(assign, nowhere, several, void(s.c().assign(s.moving_first(), s.moving_last())));
-  LAWFUL_FORM(assign, nowhere, two, void(s.c().assign(LAWFUL_TWO)));
+  LAWFUL_FORM(assign, nowhere, listed, void(s.c().assign(LAWFUL_LIST)));
   LAWFUL_FORM(assign, nowhere, several, void(s.c().assign(s.lent_first(), s.lent_last())));
-  LAWFUL_FORM(assign, nowhere, two, void(s.c() = LAWFUL_TWO));
+  LAWFUL_FORM(assign, nowhere, listed, void(s.c() = LAWFUL_LIST));
   LAWFUL_FORM(assign, nowhere, nothing, void(s.c() = s.empty_list()));
   forms.family("ranges");
   LAWFUL_FORM(insert, at, several, s.c().insert_range(s.position(), s.range()));
@@ -204,7 +208,7 @@ void add_sequence_forms(Forms<S>& forms) {
   LAWFUL_FORM(insert, after, one, s.c().emplace_after(s.before_position(), s.moved_element()));
   LAWFUL_FORM(insert, after, own_copies, s.c().insert_after(s.before_position(), s.copies(), s.own_element()));
   LAWFUL_FORM(insert, after, several, s.c().insert_after(s.before_position(), s.first(), s.last()));
-  LAWFUL_FORM(insert, after, two, s.c().insert_after(s.before_position(), LAWFUL_TWO));
+  LAWFUL_FORM(insert, after, listed, s.c().insert_after(s.before_position(), LAWFUL_LIST));
   LAWFUL_FORM(erase, at, nothing, s.c().erase_after(s.before_position()));
   LAWFUL_FORM(erase, range, nothing, s.c().erase_after(s.before_position(), s.end()));
   LAWFUL_FAMILY(splice);
@@ -245,7 +249,7 @@ void add_keyed_forms(Forms<S>& forms) {
   LAWFUL_FORM(add, nowhere, several, s.c().insert(s.first(), s.last()));
   LAWFUL_FORM(add, nowhere, several, s.c().insert(s.input_first(), s.input_last()));
   LAWFUL_FORM(add, nowhere, several, s.c().insert(s.moving_first(), s.moving_last()));
-  LAWFUL_FORM(add, nowhere, two, s.c().insert(LAWFUL_TWO));
+  LAWFUL_FORM(add, nowhere, listed, s.c().insert(LAWFUL_LIST));
   LAWFUL_FORM(add, nowhere, several, s.c().insert_range(s.range()));
   LAWFUL_FORM(add, nowhere, one, s.c().insert(s.lent_element()));
   LAWFUL_FORM(add, nowhere, several, s.c().insert(s.lent_first(), s.lent_last()));
@@ -326,13 +330,14 @@ void add_keyed_forms(Forms<S>& forms) {
   LAWFUL_FORM(merge, nowhere, nothing, s.c().merge(s.other()));
   LAWFUL_FORM(merge, nowhere, nothing, s.c().merge(std::move(s.other())));
   forms.family("assignment of a list");
-  LAWFUL_FORM(assign, nowhere, two, void(s.c() = LAWFUL_TWO));
+  LAWFUL_FORM(assign, nowhere, listed, void(s.c() = LAWFUL_LIST));
   LAWFUL_FORM(assign, nowhere, nothing, void(s.c() = s.empty_list()));
   add_whole_forms(forms);
 }
 // clang-format on
 
-#undef LAWFUL_TWO
+#undef LAWFUL_LIST
+#undef LAWFUL_LIST_OF
 #undef LAWFUL_FORM
 #undef LAWFUL_FAMILY
 #undef LAWFUL_DETAIL_NAMES

@@ -191,6 +191,7 @@ class Scene {
   {
     return {};
   }
+  std::size_t length() { return range_.size(); }
   Value nth(std::size_t at)
     requires Copied<E>
   {

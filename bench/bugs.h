@@ -11,36 +11,51 @@
 
 namespace bench {
 
-inline constexpr int most_cases = 1000;
-
 struct Hunt {
   std::string name;
   // The number of the first case that fails, or 0.
-  std::function<int(std::uint64_t seed)> lawful;
-  std::function<int(std::uint64_t seed)> rapidcheck;
+  std::function<std::uint64_t(const lawful::Options& options)> lawful;
+  std::function<std::uint64_t(std::uint64_t seed)> rapidcheck{};
 };
+
+// With no generators, each parameter has the default one.
+template <class... Ts, class... Gens>
+Hunt hunt_in(const std::string& name, const std::function<bool(Ts...)>& triggers,
+             const Gens&... gens) {
+  const lawful::Law law = lawful::law(name, gens..., [=](const std::remove_cvref_t<Ts>&... values) {
+    return !triggers(values...);
+  });
+  return {name, [law](const lawful::Options& options) -> std::uint64_t {
+            const lawful::Result result = lawful::check(law, options);
+            if (!result.passed() && result.token.empty())
+              throw std::logic_error(lawful::report(result));
+            return result.passed() ? 0 : result.cases;
+          }};
+}
+
+template <class Trigger, class... Gens>
+Hunt hunt_in(const std::string& name, const Trigger& triggers, const Gens&... gens) {
+  return hunt_in(name, std::function(triggers), gens...);
+}
 
 template <class... Ts>
 Hunt hunt(const std::string& name,
-          std::type_identity_t<std::function<bool(const Ts&...)>> triggers) {
-  const auto ours = [=](std::uint64_t seed) {
-    const lawful::Result result =
-        lawful::check(lawful::law(name, [&](const Ts&... values) { return !triggers(values...); }),
-                      {.cases = most_cases, .seed = seed, .shrink_budget = 0});
-    return result.passed() ? 0 : static_cast<int>(result.cases);
-  };
+          const std::type_identity_t<std::function<bool(const Ts&...)>>& triggers) {
+  Hunt both = hunt_in(name, triggers);
   // RapidCheck spreads its sizes over the run, so each case count is a run of its own.
-  const auto theirs = [=](std::uint64_t seed) {
+  both.rapidcheck = [=](std::uint64_t seed) -> std::uint64_t {
     const auto property = [&](const Ts&... values) { return !triggers(values...); };
-    return !rapidcheck_passes(seed, 100, property, false)          ? 100
-           : !rapidcheck_passes(seed, most_cases, property, false) ? most_cases
-                                                                   : 0;
+    return !rapidcheck_passes(seed, 100, property, false)    ? 100
+           : !rapidcheck_passes(seed, 1000, property, false) ? 1000
+                                                             : 0;
   };
-  return {name, ours, theirs};
+  return both;
 }
 
 std::vector<Hunt> public_needles();
 std::vector<Hunt> own_needles();
+std::vector<Hunt> tracker_needles();
+std::vector<Hunt> later_needles();
 std::vector<Hunt> tree_mutants(bool red_black);
 
 }  // namespace bench

@@ -245,7 +245,7 @@ std::vector<Hunt> tree_mutants(bool red_black) {
     std::istringstream properties(tasks.properties);
     for (std::string property; properties >> property;) {
       const std::string name = std::string(tasks.name) + " " + property;
-      if (Properties({red_black, Mutant::none}, name).named(property).lawful(0) != 0) {
+      if (Properties({red_black, Mutant::none}, name).named(property).lawful({.seed = 0}) != 0) {
         throw std::logic_error("The correct tree fails " + property);
       }
       hunts.push_back(Properties({red_black, tasks.mutant}, name).named(property));

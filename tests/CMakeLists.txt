@@ -28,15 +28,15 @@ tests(shrink_test SOURCES shrink/search_test.cc LINKS problems)
 test_program(print_everyday SOURCES generators/print_everyday.cc LINKS lawful::generators)
 add_custom_command(OUTPUT printed_samples.inc COMMAND print_everyday printed_samples.inc DEPENDS print_everyday)
 tests(generators_test
-  SOURCES generators/combinators_test.cc generators/compile_back_test.cc generators/show_test.cc
-          generators/values_test.cc printed_samples.inc
+  SOURCES generators/combinators_test.cc generators/compile_back_test.cc generators/reach_test.cc
+          generators/show_test.cc generators/values_test.cc printed_samples.inc
   LINKS absl::btree absl::flat_hash_set absl::inlined_vector absl::str_format)
 target_include_directories(generators_test SYSTEM PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
 
 tests(engine_test
-  SOURCES engine/channel_test.cc engine/golden_test.cc engine/replay_test.cc engine/threads_test.cc
-          engine/verdict_test.cc
-  LINKS)
+  SOURCES engine/channel_test.cc engine/golden_test.cc engine/replay_test.cc
+          engine/small_cases_test.cc engine/threads_test.cc engine/time_test.cc engine/verdict_test.cc
+  LINKS problems)
 target_include_directories(engine_test PRIVATE ../engine/src)
 
 find_package(Boost REQUIRED)

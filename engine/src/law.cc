@@ -25,13 +25,28 @@ void refuse_conversion(Showable value, const char* type) {
                "; give the two the same type.");
 }
 
+namespace {
+
+// An option may also have been changed in place, as by `options.cases *= 2`.
+template <class T>
+bool is_given(const Options& options, Option<T> Options::*option) {
+  constexpr Options defaults;
+  return (options.*option).is_given() ||
+         static_cast<const T&>(options.*option) != static_cast<const T&>(defaults.*option);
+}
+
+}  // namespace
+
+std::chrono::milliseconds min_time_of(const Options& options) {
+  const bool is_fixed = is_given(options, &Options::cases) || options.seed.has_value();
+  if (is_fixed && !is_given(options, &Options::min_time)) return {};
+  return options.min_time;
+}
+
 Options overlaid(const Options& own, const Options& given) {
   Options result = own;
-  // An option may also have been changed in place, as by `options.cases *= 2`.
   const auto take = [&]<class T>(Option<T> Options::*option) {
-    constexpr Options defaults;
-    const bool taken = (given.*option).is_given() || static_cast<const T&>(given.*option) !=
-                                                         static_cast<const T&>(defaults.*option);
+    const bool taken = is_given(given, option);
     if (taken) result.*option = static_cast<const T&>(given.*option);
     return taken;
   };
@@ -42,7 +57,8 @@ Options overlaid(const Options& own, const Options& given) {
     (take(options), ...);
   }(&Options::seed, &Options::shrink_budget, &Options::discard_ratio, &Options::time_limit,
     &Options::repeats, &Options::isolate, &Options::case_time_limit, &Options::threads,
-    &Options::duration, &Options::first_case, &Options::shard, &Options::shards, &Options::verbose);
+    &Options::duration, &Options::first_case, &Options::shard, &Options::shards, &Options::verbose,
+    &Options::min_time);
   return result;
 }
 

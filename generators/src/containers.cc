@@ -1,6 +1,7 @@
 #include "lawful/gen/containers.h"
 
 #include <algorithm>
+#include <limits>
 #include <numeric>
 
 #include "integer_types.h"
@@ -34,7 +35,9 @@ Lengths checked_lengths(Int128 min, Int128 max) {
   if (min < 0) refuse("cannot be negative");
   if (min >= longest) refuse("is past the limit of " + show(most_choices) + " choices in a case");
   if (min > max) refuse("has its minimum above its maximum");
-  return {static_cast<std::size_t>(min), static_cast<std::size_t>(std::min(max, longest))};
+  // The greatest value of a type is a way to say that there is no maximum.
+  const bool is_none = max >= std::numeric_limits<int>::max();
+  return {static_cast<std::size_t>(min), static_cast<std::size_t>(is_none ? longest : max)};
 }
 
 template <Integer T>
@@ -50,6 +53,12 @@ Gen<std::vector<T>> integer_vectors(const Bounds& bounds, Lengths lengths) {
   template Gen<std::vector<T>> integer_vectors<T>(const Bounds&, Lengths);
 LAWFUL_FOR_EACH_INTEGER(LAWFUL_INSTANTIATE)
 
+void refuse_element(Int128 value, Int128 least, Int128 greatest) {
+  throw Misuse("The value " + show(value) +
+               " does not fit an element of gen::container, which holds " + show(least) + " to " +
+               show(greatest) + "; give the two the same type.");
+}
+
 Gen<std::vector<std::size_t>> distinct_indices(std::size_t count, Lengths lengths, bool sorted) {
   if (lengths.min > count) {
     throw Misuse("There is no way to pick " + show(lengths.min) + " of " + show(count) +
@@ -58,7 +67,9 @@ Gen<std::vector<std::size_t>> distinct_indices(std::size_t count, Lengths length
   lengths.max = std::min(lengths.max, count);
   const Bounds bounds = index_bounds(std::max<std::size_t>(count, 1));
   return make_gen<std::vector<std::size_t>>([=](Source& source) {
-    std::vector<std::size_t> indices = make_distinct(source.integers(bounds, lengths), count);
+    std::vector<std::size_t> indices = make_distinct(
+        source.integers(bounds, lengths, sorted ? Arrangement::ascending : Arrangement::distinct),
+        count);
     if (sorted) std::ranges::sort(indices);
     return indices;
   });

@@ -3,7 +3,7 @@
 #include <atomic>
 #include <utility>
 
-#include "lawful/detail/random_source.h"
+#include "lawful/detail/random_chooser.h"
 #include "lawful/failure.h"
 #include "lawful/generator.h"
 
@@ -54,8 +54,9 @@ void sample(std::uint64_t seed, shrink::Record* record, FunctionRef<void(Source&
   constexpr std::uint64_t most_attempts = 100;
   Random seeds(seed);
   for (std::uint64_t attempt = 1;; ++attempt) {
-    RandomSource source(record);
-    source.start(seeds.next(), grown_up);
+    RandomChooser chooser;
+    Source source(chooser, record);
+    chooser.start(seeds.next(), grown_up);
     try {
       const Source::Group root(source);
       return generate(source);

@@ -1,6 +1,7 @@
 #include "lawful/gen/numbers.h"
 
 #include <algorithm>
+#include <array>
 #include <bit>
 #include <cmath>
 
@@ -67,9 +68,16 @@ Gen<T> reals(double min, double max, const double* origin) {
     refuse("gen::real", min, max,
            "needs bounds that are finite in its type; gen::any has infinities and NaN");
   }
-  const auto rounded = [](double real) -> double { return static_cast<T>(real); };
   const double start = checked_origin("gen::real", min, max, origin);
-  return reals_within<T>({rounded(min), rounded(max), rounded(start), std::is_same_v<T, float>});
+  // Bounds are rounded inward, unless that would leave no value.
+  T least = static_cast<T>(min);
+  T greatest = static_cast<T>(max);
+  const T above_min = least < min ? std::nextafter(least, std::numeric_limits<T>::max()) : least;
+  const T below_max =
+      greatest > max ? std::nextafter(greatest, std::numeric_limits<T>::lowest()) : greatest;
+  if (above_min <= below_max) least = above_min, greatest = below_max;
+  return reals_within<T>({least, greatest, std::clamp(static_cast<T>(start), least, greatest),
+                          std::is_same_v<T, float>});
 }
 
 template <class T>
@@ -85,6 +93,33 @@ Gen<T> any_number() {
   } else {
     return integers<T>(bounds_of<T>(Limits::min(), Limits::max()));
   }
+}
+
+// A double, and then what only a long double has: more digits, a greater exponent, or its limits.
+Gen<long double> any_long_double() {
+  using Limits = std::numeric_limits<long double>;
+  return make_gen<long double>([](Source& source) -> long double {
+    constexpr double infinity = std::numeric_limits<double>::infinity();
+    constexpr int own_digits = std::numeric_limits<double>::digits;
+    constexpr int more_digits = std::min(Limits::digits - own_digits, 60);
+    static const Bounds digits = bounds_of<std::int64_t>(0, (Int128{1} << more_digits) - 1);
+    static const Bounds exponents = bounds_of<int>(Limits::min_exponent, Limits::max_exponent);
+    static constexpr std::array limits{
+        1 + Limits::epsilon(), 0x1p63L - 1,   0x1p64L - 1,         0.1L,
+        Limits::max(),         Limits::min(), Limits::denorm_min()};
+    static constexpr std::array<std::uint64_t, 4> weights{4, 6, 7, 8};
+
+    const Source::Group group(source, Role::plain, Scope::extension);
+    const long double value = source.real({-infinity, infinity, 0, false});
+    const Source::Branch way(source, {weights.size(), weights.data()});
+    if (way.index == 0) return source.constant(), value;
+    if (way.index == 2) return std::ldexp(value, static_cast<int>(source.integer(exponents)));
+    if (way.index == 3)
+      return std::copysign(limits[source.integer(index_bounds(limits.size()))], value);
+    const auto tail = static_cast<long double>(source.integer(digits));
+    if (!std::isnormal(value)) return value;
+    return value + std::ldexp(tail, std::ilogb(value) + 1 - own_digits - more_digits);
+  });
 }
 
 #define LAWFUL_INSTANTIATE(T)                 \

@@ -33,9 +33,10 @@ struct Recursive::Link final : Generator {
   const Handle* node = nullptr;
 };
 
-Recursive::Recursive(const Handle& leaf, Int128 budget)
+Recursive::Recursive(const Handle& leaf, Int128 budget, Int128 depth)
     : leaf_(leaf),
-      budget_(checked_count(budget, "The budget of gen::recursive")),
+      limits_{checked_count(budget, "The budget of gen::recursive"),
+              checked_count(depth, "The depth of gen::recursive")},
       shared_(new Link),
       link_(shared_),
       node_(&shared_->node) {}

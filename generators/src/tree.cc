@@ -4,7 +4,7 @@
 #include <iostream>
 #include <unordered_set>
 
-#include "lawful/detail/record_source.h"
+#include "lawful/detail/record_chooser.h"
 #include "lawful/shrink/candidates.h"
 #include "lawful/shrink/order.h"
 
@@ -50,7 +50,8 @@ bool ChildRecords::next(FunctionRef<void(Source&)> generate, shrink::Record& chi
 
 void regenerate(const shrink::Record& guide, shrink::Record& record,
                 FunctionRef<void(Source&)> generate) {
-  RecordSource source(guide, record, RecordSource::Purpose::shrinking);
+  RecordChooser chooser(guide, RecordChooser::Purpose::shrinking);
+  Source source(chooser, &record);
   const Source::Group root(source);
   generate(source);
 }

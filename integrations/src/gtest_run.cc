@@ -20,7 +20,7 @@ struct CommandLine {
   // own. The program may have a use for the others, and for a seed as well.
   explicit CommandLine(const std::vector<std::string>& seen_by_gtest) {
     constexpr std::array plain_words{"scale",   "duration", "shard", "threads", "time-limit",
-                                     "repeats", "cache",    "log",   "verbose"};
+                                     "repeats", "cache",    "log",   "verbose", "min-time"};
     const std::vector<std::string>& all = platform::startup().arguments;
     for (auto word = all.begin() + 1; word != all.end(); ++word) {
       if (word->starts_with("--gtest_") || word->starts_with("-gtest_")) continue;

@@ -191,6 +191,12 @@ class Race {
 
 }  // namespace
 
+Law as_racy(const Law& law) {
+  Definition definition = law.definition();
+  definition.is_racy = true;
+  return Law(std::move(definition));
+}
+
 void run_in_parallel(const Program& program, const ParallelSetting& setting) {
   Race(program, setting).run();
 }

@@ -97,7 +97,7 @@ class Reals {
       return offer(std::round(origin() + sign * real_of(bits)));
     };
     if (away <= one) return;
-    const std::uint64_t powers = ((away - one) >> mantissa_bits) + 1;
+    const std::uint64_t powers = ((away - one - 1) >> mantissa_bits) + 1;  // Those below it.
     const std::uint64_t power = find_least(powers, [&](std::uint64_t exponent) {
       return offer_bits(one + (exponent << mantissa_bits));
     });

@@ -30,7 +30,10 @@ class Search final : public Shrinker {
         round = steps_;
         next = 0;
       }
-      if (next == all.size()) break;
+      if (next == all.size()) {
+        if (!try_suggestion()) break;
+        continue;
+      }
       if (const std::uint64_t before = steps_; stalled[next] != before) {
         move = all[next].move;
         all[next].run(*this);
@@ -70,6 +73,14 @@ class Search final : public Shrinker {
   }
 
  private:
+  bool try_suggestion() {
+    Record other;
+    if (!evaluator_.suggest(best(), other)) return false;
+    move = "try a small case";
+    offer([&](Draft& /*draft*/) { candidate_ = other; });
+    return true;
+  }
+
   Trial evaluate() {
     as_offered_ = false;
     // What a body will draw is not known at the gate.

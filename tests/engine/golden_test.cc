@@ -75,6 +75,23 @@ TEST(Golden, TokensKeepTheirValues) {
   }
 }
 
+// The same choices, from a generator of doubles, stand for what 0.1.0 recorded.
+template <class T>
+std::string replayed_as(const Gen<T>& values, double recorded) {
+  const auto never = [](const auto&) { return false; };
+  const Result old =
+      lawful::check(lawful::law("old", gen::real(recorded, recorded, recorded), never));
+  const Result result = lawful::replay(lawful::law("old", values, never), old.token);
+  return result.status == Status::falsified ? result.final_case.values.at(0).text : "stale";
+}
+
+TEST(Golden, TokensOfRealsThatAreNowMadeDifferentlyKeepTheirValues) {
+  EXPECT_EQ(replayed_as(gen::any<long double>(), -2.5), lawful::show(-2.5L));
+  EXPECT_EQ(replayed_as(gen::real<float>(0.7, 0.9), 0.7F), "0.7f");
+  EXPECT_EQ(replayed_as(gen::real<float>(0.7, 0.9), 0.5F), "stale");
+  EXPECT_EQ(replayed_as(gen::real<double>(0, 1), -0.0), "-0.0");
+}
+
 TEST(Golden, SeedsGiveTheSameValuesOnEveryCompiler) {
   std::uint64_t hash = 0;
   const auto add = [&](const auto& value) {
@@ -91,7 +108,7 @@ TEST(Golden, SeedsGiveTheSameValuesOnEveryCompiler) {
                                         add(lawful::draw("list", gen::any<List>()));
                                       });
   EXPECT_TRUE(lawful::check(law, {.cases = 500, .seed = 7}).passed());
-  EXPECT_EQ(hash, 7333056260784820492U);
+  EXPECT_EQ(hash, 1888341895184229195U);
 }
 
 }  // namespace

@@ -76,9 +76,10 @@ TEST(Draws, AreKeyedByNameSoTheirOrderDoesNotMatter) {
       return xs.size() < 90 || seen.back().second < 9;
     });
   };
-  const Result result = check(in_order(false), {.seed = 1, .shrink_budget = 0});
+  const Options random_only{.seed = 1, .shrink_budget = 0, .first_case = 1};
+  const Result result = check(in_order(false), random_only);
   const auto forwards = std::exchange(seen, {});
-  static_cast<void>(check(in_order(true), {.seed = 1, .shrink_budget = 0}));
+  static_cast<void>(check(in_order(true), random_only));
   EXPECT_EQ(seen, forwards);
   EXPECT_EQ(replay(in_order(true), result.token).status, Status::falsified);
 }

@@ -47,7 +47,7 @@ TEST(BodysThreads, AssumeNoteAndLabel) {
   };
   const Result passed = check(law("even", digit, body(10)), {.cases = 100, .seed = 1});
   EXPECT_TRUE(passed.passed() && passed.discards > 0);
-  EXPECT_EQ(passed.labels.at(0).count, 100U);
+  EXPECT_EQ(passed.labels.at(0).count, 5U);
   EXPECT_THAT(check(law("even", digit, body(5)), seeded).final_case.notes,
               testing::ElementsAre("half is 3"));
 }

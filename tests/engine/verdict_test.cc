@@ -93,7 +93,7 @@ TEST(Verdict, OfTooManyDiscardsSaysWhereTheyCameFrom) {
       check(law("picky", digit, [](int x) { x < 5 ? lawful::discard() : lawful::assume(false); }),
             {.cases = 50});
   EXPECT_EQ(result.status, Status::exhausted);
-  EXPECT_EQ(result.discards, 501U);
+  EXPECT_EQ(result.discards, 10 + 501U);  // Each digit, and then the random cases.
   EXPECT_THAT(report(result),
               testing::AllOf(HasSubstr(" by assume at "), HasSubstr(" by discard at "),
                              HasSubstr("verdict_test.cc:")));
@@ -158,9 +158,10 @@ TEST(Flaky, FailureShowsTheFirstFailureAndItsInput) {
 
 TEST(Flaky, GeneratorIsReported) {
   int drift = 0;
-  const Result result = check(
-      law("drifts", digit.map([&](int x) { return x + drift++; }), [](int x) { return x < 50; }),
-      seeded);
+  const Result result =
+      check(law("drifts", gen::any<int>().map([&](int x) { return x % 10 + drift++; }),
+                [](int x) { return x < 50; }),
+            seeded);
   EXPECT_EQ(result.status, Status::flaky);
   EXPECT_THAT(result.remark, HasSubstr("not deterministic"));
 }
@@ -302,7 +303,8 @@ TEST(Labels, CountOnceACaseAndNeverWhileShrinking) {
 
 lawful::Law one_in_ten(double required) {
   return law("tenth", gen::frequency<bool>({{9, gen::constant(false)}, {1, gen::constant(true)}}),
-             lawful::cover("rare", required), [](bool rare) { lawful::label("rare", rare); });
+             gen::any<int>(), lawful::cover("rare", required),
+             [](bool rare, int) { lawful::label("rare", rare); });
 }
 
 TEST(Coverage, IsDecidedWithConfidence) {
@@ -317,7 +319,23 @@ TEST(Coverage, IsDecidedWithConfidence) {
 }
 
 TEST(Distinct, CasesAreCountedWhenFew) {
-  EXPECT_THAT(report(check(law("bools", [](bool, bool) {}))), HasSubstr("only 4 of them distinct"));
+  const auto of = [](const auto& values) {
+    return check(law("few", values, [](const auto&) {}), seeded);
+  };
+  EXPECT_THAT(report(of(gen::any<int>().map([](int) { return 4; }))),
+              HasSubstr("only 1 of them distinct"));
+  EXPECT_EQ(of(gen::any<List>().map([](const List& xs) {
+              return std::to_string(xs.size() % 3);
+            })).distinct,
+            3U);
+  EXPECT_THAT(report(of(digit.map([](int x) { return x / 5; }))),
+              HasSubstr("passed all 10 cases (0 discarded), only 2 of them distinct"));
+  // These differ only in the middle, which a short text leaves out.
+  EXPECT_FALSE(of(gen::any<int>().map([](int x) {
+                 List xs(500);
+                 xs[250] = x;
+                 return xs;
+               })).distinct);
   EXPECT_FALSE(check(law("ints", [](int) {})).distinct);
 }
 
@@ -337,7 +355,10 @@ TEST(Cases, DependOnlyOnSeedKeyAndIndex) {
     std::ranges::copy(cases_of({.cases = 90, .seed = 5, .shard = shard, .shards = 4}),
                       std::back_inserter(sharded));
   }
-  EXPECT_TRUE(std::ranges::is_permutation(sharded, all));
+  // The small cases all fall to the first shard, in the place of its own random ones.
+  const auto is_missing = [&](const List& xs) { return std::ranges::count(sharded, xs) == 0; };
+  EXPECT_EQ(sharded.size(), all.size());
+  EXPECT_LE(std::ranges::count_if(all, is_missing), 3);
 }
 
 TEST(Threads, GiveTheSerialResultExactly) {

@@ -1,4 +1,4 @@
-#include <lawful/detail/byte_source.h>
+#include <lawful/detail/byte_chooser.h>
 #include <lawful/detail/utf8.h>
 #include <algorithm>
 #include <climits>
@@ -66,6 +66,13 @@ TEST(Reals, IncludeTheSpecialValuesOnlyForAny) {
   EXPECT_EQ(simplest(gen::real<double>(-1, 9, 2.5)), "2.5");
 }
 
+TEST(Reals, ShrinkFromAPowerOfTwoToALowerOne) {
+  const lawful::Law absorbs = lawful::law("absorbs", [](double x) { return x + 1 != x; });
+  const lawful::Law at_limit = absorbs.with(gen::real<double>(0x1p64, 0x1p64));
+  EXPECT_EQ(lawful::resume(absorbs, lawful::check(at_limit).token).final_case.text(),
+            "arg1 = 9007199254740992.0");
+}
+
 TEST(Reals, ShrinkToInfinityBeforeNanAndKeepToDependentBounds) {
   const auto below = [](int bound) {
     return gen::pair(gen::constant(bound), gen::real<double>(0, bound));
@@ -85,7 +92,8 @@ LAW_WITH(Bytes, OfAFuzzerAlwaysGiveValidValues, (gen::bytes(), seeded), const st
   const auto values = gen::tuple(gen::integer<int>(-300, 70000), gen::integer<std::uint8_t>(3, 9),
                                  gen::real<float>(1, 2), gen::utf8(2, 5),
                                  gen::choice(gen::constant(1), gen::constant(2), gen::constant(3)));
-  lawful::detail::ByteSource source(bytes, nullptr);
+  lawful::detail::ByteChooser chooser(bytes);
+  lawful::Source source(chooser, nullptr);
   const auto [wide, narrow, real, text, chosen] = values.generate(source);
   EXPECT_TRUE(wide >= -300 && wide <= 70000 && narrow >= 3 && narrow <= 9 && real >= 1 &&
               real <= 2 && chosen >= 1 && chosen <= 3);

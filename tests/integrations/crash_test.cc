@@ -96,6 +96,16 @@ TEST_F(Crash, SearchCanBeSwitchedOff) {
   EXPECT_EQ(shell(ran.after("Running case:")).code, 128 + SIGABRT);
 }
 
+TEST_F(Crash, OnOneOfSeveralThreadsIsSavedEvenWithNoSearch) {
+  for (const std::string seed : {"1", "2", "3", "4"}) {
+    shell("rm -rf .lawful");
+    gtest("Dies.PastTheFloor",
+          "LAWFUL_CRASH_TIME_LIMIT=0 LAWFUL_THREADS=2 LAWFUL_CASES=9000000 LAWFUL_SEED=" + seed);
+    EXPECT_THAT(gtest("Dies.PastTheFloor", "LAWFUL_SHRINK_BUDGET=0").output,
+                HasSubstr("on a saved case"));
+  }
+}
+
 TEST_F(Crash, HandlerOfTheUsersStillWorks) {
   EXPECT_EQ(gtest("Dies.NotWithAHandlerThatRecovers").code, 0);
 }

@@ -21,7 +21,7 @@ TEST_F(GoogleTest, GivesOneFailureForTheFinalCase) {
   EXPECT_EQ(ran.count(": Failure"), 1U);
   EXPECT_THAT(ran.output, HasSubstr("\n  xs = {0, 0, 0}\n  arg2 = {}\n"));
   EXPECT_THAT(gtest("Plain.Passes").output,
-              AllOf(HasSubstr("Law Plain.Passes: seed "), HasSubstr("passed 1000 cases"),
+              AllOf(HasSubstr("Law Plain.Passes: seed "), HasSubstr(" cases (0 discarded)"),
                     HasSubstr("[       OK ]")));
 }
 
@@ -40,7 +40,7 @@ TEST_F(GoogleTest, KeepsItsOwnHabitsInABody) {
   EXPECT_THAT(gtest("Plain.Expects --gtest_throw_on_failure").output, HasSubstr("xs = {0, 0, 0}"));
   EXPECT_THAT(gtest("Plain.Expects --gtest_break_on_failure").output,
               AllOf(HasSubstr("xs = {0, 0, 0}"), Not(HasSubstr("stopped by"))));
-  EXPECT_EQ(gtest("Plain.Passes --gtest_repeat=3").count("passed 1000 cases"), 3U);
+  EXPECT_EQ(gtest("Plain.Passes --gtest_repeat=3").count(" cases (0 discarded)"), 3U);
 }
 
 TEST_F(GoogleTest, NeverShowsASkipAsAPassNorLosesAFailureToOne) {
@@ -75,6 +75,16 @@ TEST_F(GoogleTest, ReplaysAFailureBeyondTheLawsOwnCount) {
     EXPECT_EQ(again.code, 1) << setting;
     EXPECT_EQ(again.after("Pin this case:"), found.after("Pin this case:"));
   }
+}
+
+TEST_F(GoogleTest, PrintsARunThatReachesAFailureInExtraTimeOrOnASmallCase) {
+  for (const char* test : {"Plain.PastTheFloor", "Dies.PastTheFloor", "Dies.OnASmallCase"}) {
+    const Ran found = gtest(test, "LAWFUL_SEED=1 LAWFUL_MIN_TIME=100s LAWFUL_CACHE=off");
+    const Ran again = shell(found.after("Replay this run:"));
+    EXPECT_NE(again.code, 0) << found.output;
+    EXPECT_EQ(again.after("Shrink path:"), found.after("Shrink path:"));
+  }
+  EXPECT_THAT(gtest("Plain.Passes", "LAWFUL_MIN_TIME=0").output, HasSubstr("passed 1000 cases"));
 }
 
 TEST_F(GoogleTest, GoesOnShrinkingFromItsBestCase) {
@@ -146,7 +156,7 @@ TEST_F(GoogleTest, LogsEveryCaseForTyche) {
     EXPECT_EQ(entry["features"].contains("yes"), entry["arguments"]["b"] == "true");
     ++statuses[entry["status"]];
   }
-  EXPECT_EQ(statuses["passed"], 50);
+  EXPECT_EQ(statuses["passed"], 18);
   EXPECT_THAT(ran.output, HasSubstr("(" + std::to_string(statuses["gave_up"]) + " discarded)"));
 }
 
@@ -175,7 +185,7 @@ TEST_F(GoogleTest, RefusesAMisspeltVariableWithTheNearestName) {
 TEST_F(GoogleTest, TakesTheFlagsThatArePlainlyLawfuls) {
   EXPECT_THAT(gtest("Plain.Passes --seed=7 --cases 5 --lawful_scale=2").output,
               AllOf(HasSubstr("seed 7\n"), HasSubstr("passed 10 cases")));
-  EXPECT_THAT(gtest("Plain.Passes --scale=2").output,
+  EXPECT_THAT(gtest("Plain.Passes --scale=2 --seed=1").output,
               AllOf(HasSubstr("its own is LAWFUL_SCALE"), HasSubstr("passed 1000 cases")));
   EXPECT_EQ(gtest("Plain.Passes --replay=x").code, 1);
   EXPECT_EQ(gtest("Plain.Passes --lawful_sead=1").code, 1);

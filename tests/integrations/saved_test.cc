@@ -82,7 +82,7 @@ TEST_F(Cache, IsTriedButNotDroppedByAnotherBuildOfTheSameName) {
   const Ran other = shell("mkdir other && cp " + built("tests/gtest_subject") +
                           " other && MENDED=1 other/gtest_subject --gtest_filter=Plain.Expects");
   EXPECT_THAT(other.output,
-              AllOf(HasSubstr("trying 1 saved case"), HasSubstr("passed 1000 cases")));
+              AllOf(HasSubstr("trying 1 saved case"), HasSubstr(" cases (0 discarded)")));
   EXPECT_EQ(gtest("Plain.Expects --backend=other", "MENDED=1").code, 0);
   EXPECT_EQ(saved_files().size(), 1U);
 }

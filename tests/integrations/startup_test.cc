@@ -126,7 +126,7 @@ TEST_F(Program, IsStartedAgainOnlyWithTheInputThatItRead) {
   EXPECT_THAT(shell("echo y | DOES=pool,read LAWFUL_ISOLATE=1 " + built("tests/startup_subject") +
                     " --gtest_filter=Lives.OnThePool")
                   .output,
-              AllOf(HasSubstr("has read from standard input"), HasSubstr("passed 1000 cases")));
+              AllOf(HasSubstr("has read from standard input"), HasSubstr("OnThePool passed ")));
 }
 
 TEST_F(Program, WithThreadsCanIsolateAPlainCheck) {

@@ -30,19 +30,19 @@ std::string evaluations_of(const std::vector<problems::Problem>& all) {
 }
 
 TEST(Shrinking, ThePublicChallengesEndAtTheirMinimaInKnownCounts) {
-  EXPECT_EQ(evaluations_of(problems::public_challenges()), R"(bound5: 94 74 65
-large_union: 64 73 67
-reverse: 13 11 11
-calculator: 29 31 32
-length_list: 31 29 30
+  EXPECT_EQ(evaluations_of(problems::public_challenges()), R"(bound5: 54 47 42
+large_union: 75 71 73
+reverse: 13 12 11
+calculator: 33 31 33
+length_list: 27 31 21
 diff_zero: 35 34 35
-diff_small: 41 41 43
-diff_one: 34 46 34
-binheap: 64 43 34
-coupling: 31 31 33
-deletion: 5 5 6
-distinct: 26 29 23
-nested_lists: 14 12 11
+diff_small: 42 41 43
+diff_one: 34 46 46
+binheap: 40 45 39
+coupling: 12 12 12
+deletion: 5 5 5
+distinct: 28 31 23
+nested_lists: 14 14 11
 )");
 }
 

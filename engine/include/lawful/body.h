@@ -51,8 +51,12 @@ class Drawing {
   bool shows() const { return turn_.shows; }
   // Returns the place of the value in the case's text.
   std::size_t show(std::string_view name, std::string text);
+  // The value that has been drawn may be wanted for that, or to tell the case from others.
+  bool wants_value() const { return turn_.shows || turn_.counts; }
+  void take(std::string_view name, Showable value);
 
  private:
+  struct Spare;
   // The use of the case's source. A thread whose case is lost, as it is discarded or cannot be told
   // from others, gets a spare source: it needs some value to go on with.
   struct Turn {
@@ -63,10 +67,11 @@ class Drawing {
     CaseContext* context;
     Source* source = nullptr;
     bool* generating = &generating_spare;
-    Source* spare = nullptr;  // Owned.
+    Spare* spare = nullptr;  // Owned.
     std::uint64_t spares = 0;
     bool generating_spare = false;
     bool shows = false;
+    bool counts = false;
     bool taken = false;
   };
   struct Generating {
@@ -122,7 +127,7 @@ template <class T>
 T draw(std::string_view name, const Gen<T>& gen) {
   detail::Drawing drawing(name);
   T value = drawing.generate(gen);
-  if (drawing.shows()) drawing.show(name, show(value));
+  if (drawing.wants_value()) drawing.take(name, value);
   return value;
 }
 
@@ -142,7 +147,8 @@ void note(const Parts&... parts) {
   detail::add_note({detail::NotePart(parts)...});
 }
 
-// Counts this case under `name` if `applies`, once however often it is called.
+// Counts this case under `name` if `applies`, once however often it is called. A pass says so
+// if it never applied.
 void label(std::string_view name, bool applies = true);
 
 }  // namespace lawful

@@ -70,6 +70,9 @@ struct Options {
   Count shard{};                                   // Runs only this share, counting from 0,
   Count shards = Count::by_default(1);             // of this many.
   Option<bool> verbose{};                          // Shows long values and paths whole.
+  // After `cases`, more are run until this much time has been used. Unless it is given, there are
+  // none after a `cases` or with a `seed` that is given.
+  Time min_time = Time::by_default(std::chrono::milliseconds(10));
 };
 
 }  // namespace lawful

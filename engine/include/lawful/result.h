@@ -68,6 +68,7 @@ struct Count {
   std::uint64_t count = 0;
   double required = 0;  // For a label, the share of cases that `cover` asks for.
   bool unmet = false;
+  bool is_command = false;
 };
 
 struct [[nodiscard]] Result {
@@ -87,6 +88,18 @@ struct [[nodiscard]] Result {
     Fault fault;
     std::string text;
     std::string token;
+  };
+
+  // What it takes, with the seed, to come to the failing case again.
+  struct Rerun {
+    std::uint64_t cases = 0;                    // The count that fixes the run, or 0 if none does.
+    std::optional<std::uint64_t> first_case{};  // Goes straight to it, if it is a generated one.
+  };
+
+  // A stated maximum length that no case came near.
+  struct Shortfall {
+    std::uint64_t max = 0;
+    std::uint64_t longest = 0;
   };
 
   Status status = Status::error;
@@ -109,6 +122,10 @@ struct [[nodiscard]] Result {
   std::string remark{};                     // Why it is flaky, or why it was skipped.
   std::optional<std::string> known_failure{};
   bool verbose = false;
+  bool exhaustive = false;   // Every case that the generators can make has run.
+  bool has_repeats = false;  // In such a run, some have run more than once.
+  std::vector<Shortfall> shortfalls{};
+  Rerun rerun{};
 
   bool passed() const { return status == Status::passed; }
 };

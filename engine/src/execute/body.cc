@@ -6,7 +6,7 @@
 #include <thread>
 
 #include "lawful/detail/case_context.h"
-#include "lawful/detail/random_source.h"
+#include "lawful/detail/random_chooser.h"
 
 namespace lawful {
 namespace detail {
@@ -49,6 +49,11 @@ constexpr const char* outside = "outside a case; call it in a law's body.";
 
 }  // namespace
 
+struct Drawing::Spare {
+  RandomChooser chooser;
+  Source source{chooser, nullptr};
+};
+
 // Four bytes in a token.
 [[gnu::flatten]] std::uint64_t key_of_draw(std::string_view name) {
   return XXH3_64bits(name.data(), name.size()) >> 36U;
@@ -72,6 +77,8 @@ constexpr const char* outside = "outside a case; call it in a law's body.";
   source = context->source;
   generating = &context->generating_;
   shows = context->is_described();
+  counts = context->takes_fingerprints_;
+  if (counts && !takes_turn) context->fingerprint_.reset();
 }
 
 [[gnu::always_inline]] inline Drawing::Turn::~Turn() {
@@ -80,10 +87,10 @@ constexpr const char* outside = "outside a case; call it in a law's body.";
 }
 
 void Drawing::Turn::take_spare() {
-  if (spare == nullptr) spare = new RandomSource(nullptr);
-  static_cast<RandomSource*>(spare)->start(0, spares++);
-  source = spare;
-  shows = false;
+  if (spare == nullptr) spare = new Spare;
+  spare->chooser.start(0, spares++);
+  source = &spare->source;
+  shows = counts = false;
 }
 
 Drawing::Drawing(std::string_view name, bool takes_turn)
@@ -106,6 +113,11 @@ bool Drawing::tries_again() {
 
 std::size_t Drawing::show(std::string_view name, std::string text) {
   return turn_.context->add_value(name, std::move(text));
+}
+
+void Drawing::take(std::string_view name, Showable value) {
+  if (turn_.counts) turn_.context->add_to_fingerprint(value, key_of_draw(name));
+  if (turn_.shows) show(name, value.text());
 }
 
 std::string NotePart::text() const { return text_ ? std::string(*text_) : value_.text(); }
@@ -170,9 +182,8 @@ void discard(std::source_location place) {
 
 void label(std::string_view name, bool applies) {
   using detail::CaseContext;
-  if (!applies) return;
-  if (CaseContext* own = CaseContext::own()) return own->label(name);
-  CaseContext::reach([&](CaseContext& context) { context.label(name); }, nullptr);
+  if (CaseContext* own = CaseContext::own()) return own->label(name, applies);
+  CaseContext::reach([&](CaseContext& context) { context.label(name, applies); }, nullptr);
 }
 
 }  // namespace lawful

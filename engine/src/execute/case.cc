@@ -6,7 +6,29 @@
 
 namespace lawful::detail {
 
+std::uint64_t Stretch::number_of(std::uint64_t index) const {
+  return listed.empty()
+             ? (index - first) / stride
+             : static_cast<std::uint64_t>(std::ranges::find(listed, index) - listed.begin());
+}
+
+Stretch Stretch::part(std::uint64_t from, std::uint64_t to) const {
+  if (listed.empty()) return {index(from), to - from, stride, quiet};
+  const std::span<const std::uint64_t> some = std::span(listed).subspan(from, to - from);
+  return {first, to - from, stride, quiet, {some.begin(), some.end()}};
+}
+
+void Tally::add(const LengthsByWidth& more) {
+  for (std::size_t width = 0; width < more.size(); ++width) {
+    lengths[width] = {std::max(lengths[width].max, more[width].max),
+                      std::max(lengths[width].longest, more[width].longest)};
+  }
+}
+
 void Tally::add(std::uint64_t index, const Outcome& outcome) {
+  findings.add(outcome.findings);
+  add(outcome.lengths);
+  if (outcome.findings.dead_ends > 0 && outcome.verdict == Verdict::discarded) return;
   if (outcome.verdict == Verdict::failed) {
     fault = outcome.fault;
     failed_index = index;
@@ -15,7 +37,8 @@ void Tally::add(std::uint64_t index, const Outcome& outcome) {
     ++discard_sources[outcome.fault.message];
   } else if (outcome.verdict == Verdict::passed) {
     ++passes;
-    if (!outcome.record.empty()) add_distinct(shrink::fingerprint(outcome.record));
+    if (!outcome.record.empty()) add_distinct(outcome.fingerprint);
+    for (const std::string& label : outcome.unheld_labels) labels.try_emplace(label);
     for (const std::string& label : outcome.labels) ++labels[label];
   } else if (skips++ == 0) {
     skip_reason = outcome.fault.message;
@@ -31,12 +54,14 @@ void Tally::add(const Tally& later) {
   for (const auto& [label, count] : later.labels) labels[label] += count;
   for (const auto& [source, count] : later.discard_sources) discard_sources[source] += count;
   for (const std::uint64_t fingerprint : later.distinct) add_distinct(fingerprint);
+  findings.add(later.findings);
+  add(later.lengths);
   fault = later.fault;
   failed_index = later.failed_index;
 }
 
 void Tally::add_distinct(std::uint64_t fingerprint) {
-  if (distinct.size() <= few_distinct && std::ranges::find(distinct, fingerprint) == distinct.end())
+  if (counts_distinct() && std::ranges::find(distinct, fingerprint) == distinct.end())
     distinct.push_back(fingerprint);
 }
 

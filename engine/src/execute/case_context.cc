@@ -1,5 +1,7 @@
 #include "lawful/detail/case_context.h"
 
+#include <xxhash.h>
+
 #include <algorithm>
 #include <exception>
 #include <utility>
@@ -164,14 +166,17 @@ void CaseContext::discard(Rejection rejection) {
   state_.store(troubled, std::memory_order_release);
 }
 
-void CaseContext::label(std::string_view name) {
-  if (this == this_threads) return label_here(name);
+void CaseContext::label(std::string_view name, bool applies) {
+  if (this == this_threads) return label_here(name, applies);
   const std::lock_guard lock(mutex_);
-  labels_of_other_threads_.emplace_back(name);
+  labels_of_other_threads_.emplace_back(name, applies);
   state_ |= labelled_elsewhere;
 }
 
-void CaseContext::label_here(std::string_view name) {
+void CaseContext::label_here(std::string_view name, bool applies) {
+  // Names that are computed may have no end.
+  constexpr std::size_t most_unheld = 100;
+  if (!applies && label_names_.size() >= most_unheld) return;
   // Most laws have a few labels, and comparing those is quicker than hashing.
   constexpr std::size_t few = 8;
   const std::size_t compared = std::min(few, label_names_.size());
@@ -180,7 +185,7 @@ void CaseContext::label_here(std::string_view name) {
   if (number == few)
     number = label_numbers_.try_emplace(std::string(name), label_names_.size()).first->second;
   if (number == label_names_.size()) label_names_.emplace_back(name);
-  if (std::ranges::find(labels_, number) == labels_.end()) labels_.push_back(number);
+  if (applies && std::ranges::find(labels_, number) == labels_.end()) labels_.push_back(number);
 }
 
 std::size_t CaseContext::add_value(std::string_view name, std::string text) {
@@ -237,7 +242,21 @@ void CaseContext::changed(bool with_record) {
   if (description_->on_change) description_->on_change(description_->outcome, with_record);
 }
 
+void CaseContext::add_to_fingerprint(const Showable& value, std::uint64_t key) {
+  std::string text;
+  if (fingerprint_ && value.add_plain_text(text)) {
+    fingerprint_ = XXH3_64bits_withSeed(text.data(), text.size(), *fingerprint_ + key);
+  } else {
+    fingerprint_.reset();
+  }
+}
+
 bool CaseContext::describe(const Showable* arguments) {
+  if (takes_fingerprints_) {
+    fingerprint_ = 0;
+    for (std::size_t i = 0; i < law_.names.size(); ++i) add_to_fingerprint(arguments[i], 0);
+  }
+  if (description_ == nullptr) return true;
   Outcome& outcome = description_->outcome;
   for (std::size_t i = 0; i < law_.names.size(); ++i) {
     outcome.shown.values.push_back(
@@ -272,7 +291,7 @@ CaseContext::Scope::~Scope() {
     context_.doubt_.reset(), context_.state_ = 0;
   context_.source = nullptr;
   context_.description_ = nullptr;
-  context_.describes = context_.in_body = false;
+  context_.describes = context_.takes_fingerprints_ = context_.in_body = false;
 }
 
 Rejection CaseContext::conclude(Outcome& outcome) {
@@ -280,7 +299,7 @@ Rejection CaseContext::conclude(Outcome& outcome) {
   state_.store(0, std::memory_order_relaxed);
   Rejection rejection = std::exchange(discard_, {});
   if (rejection.reason == nullptr && source != nullptr) rejection = source->rejection();
-  for (const std::string& name : labels_of_other_threads_) label_here(name);
+  for (const auto& [name, applies] : labels_of_other_threads_) label_here(name, applies);
   labels_of_other_threads_.clear();
   outcome.verdict = rejection.reason != nullptr ? Verdict::discarded
                     : in_body                   ? Verdict::passed

@@ -6,17 +6,47 @@
 #include <utility>
 
 #include "execute/executor.h"
-#include "lawful/detail/byte_source.h"
+#include "lawful/detail/byte_chooser.h"
 #include "lawful/detail/case_context.h"
 #include "lawful/detail/platform.h"
-#include "lawful/detail/random_source.h"
-#include "lawful/detail/record_source.h"
+#include "lawful/detail/random_chooser.h"
+#include "lawful/detail/record_chooser.h"
 #include "lawful/detail/run.h"
 
 namespace lawful::detail {
 namespace {
 
 using Audit = InProcessPlan::Audit;
+
+// ---- A generated case has one of two choosers, by its index ----
+
+template <class Use>
+void with_chooser(const Input& input, std::uint64_t index, Use use) {
+  if (is_enumerated(index)) {
+    EnumeratingChooser chooser;
+    use(chooser);
+  } else {
+    RandomChooser chooser(&input.pool);
+    use(chooser);
+  }
+}
+
+void start(RandomChooser& chooser, std::uint64_t seed, std::uint64_t index) {
+  chooser.start(seed, index);
+}
+void start(EnumeratingChooser& chooser, std::uint64_t /*seed*/, std::uint64_t index) {
+  chooser.start(index);
+}
+
+// False if the choices made no case.
+bool end_case(RandomChooser& /*chooser*/, Findings& /*findings*/) { return true; }
+bool end_case(EnumeratingChooser& chooser, Findings& findings) { return chooser.finish(findings); }
+
+void keep_lengths(RandomChooser& chooser) { chooser.keep_lengths(); }
+void keep_lengths(EnumeratingChooser& /*chooser*/) {}
+
+LengthsByWidth lengths_tried(const RandomChooser& chooser) { return chooser.lengths_tried(); }
+LengthsByWidth lengths_tried(const EnumeratingChooser& /*chooser*/) { return {}; }
 
 class InProcess final : public Executor {
  public:
@@ -33,41 +63,49 @@ class InProcess final : public Executor {
     outcome = {.record = std::move(outcome.record)};
     using enum Input::Kind;
     if (input.kind == bytes) {
-      ByteSource source(input.bytes, &outcome.record);
+      ByteChooser chooser(input.bytes);
+      Source source(chooser, &outcome.record);
       take_down(source, input, request, outcome, gate, [] { return true; });
     } else if (input.kind == candidate) {
-      RecordSource source(input.record, outcome.record, RecordSource::Purpose::shrinking);
+      RecordChooser chooser(input.record, RecordChooser::Purpose::shrinking);
+      Source source(chooser, &outcome.record);
       take_down(source, input, request, outcome, gate, [] { return true; });
     } else if (input.kind == token) {
-      RecordSource source(input.record, outcome.record, RecordSource::Purpose::replaying);
+      RecordChooser chooser(input.record, RecordChooser::Purpose::replaying);
+      Source source(chooser, &outcome.record);
       take_down(source, input, request, outcome, gate,
-                [&] { return !source.misfit() && !source.has_spare_arguments(); });
+                [&] { return !chooser.misfit() && !chooser.has_spare_arguments(); });
       // A failure may come before the last recorded draw, and a generator may throw half way.
       const bool thrown =
           outcome.verdict == Verdict::failed && outcome.fault.kind == Fault::Kind::generator;
-      outcome.misfit = outcome.misfit || (source.misfit() && !thrown) ||
+      outcome.misfit = outcome.misfit || (chooser.misfit() && !thrown) ||
                        outcome.verdict == Verdict::discarded ||
-                       (outcome.verdict == Verdict::passed && source.has_leftovers());
+                       (outcome.verdict == Verdict::passed && chooser.has_leftovers());
     } else {
       if (input.kind == generated) position_.index.store(input.index, std::memory_order_relaxed);
-      RandomSource source(&outcome.record, &input.pool);
-      source.start(input.seed, input.index);
-      take_down(source, input, request, outcome, gate, [] { return true; });
+      with_chooser(input, input.index, [&](auto& chooser) {
+        Source source(chooser, &outcome.record);
+        start(chooser, input.seed, input.index);
+        take_down(source, input, request, outcome, gate, [] { return true; });
+        end_case(chooser, outcome.findings);
+        if (outcome.verdict == Verdict::passed) keep_lengths(chooser);
+        outcome.lengths = lengths_tried(chooser);
+      });
     }
     const std::optional<Fault> late = find_late_fault(Audit::after_each_call);
     if (late && outcome.called_law && outcome.verdict != Verdict::failed) fail(outcome, *late);
   }
 
   void run(const Input& input, const Stretch& stretch, Tally& tally) override {
-    RandomSource source(nullptr, &input.pool);
-    {
+    with_chooser(input, stretch.first, [&](auto& chooser) {
+      Source source(chooser, nullptr);
       const Call call(*this, source, law_.gens.data(), nullptr);
-      run_fast(source, input.seed, stretch, tally);
-    }
-    for (std::size_t label = 0; label < label_counts_.size(); ++label) {
-      if (label_counts_[label] > 0)
-        tally.labels[context_.label_names()[label]] += label_counts_[label];
-    }
+      run_fast(chooser, input.seed, stretch, tally);
+      tally.add(lengths_tried(chooser));
+    });
+    label_counts_.resize(context_.label_names().size());
+    for (std::size_t label = 0; label < label_counts_.size(); ++label)
+      tally.labels[context_.label_names()[label]] += label_counts_[label];
     for (const auto& [rejection, count] : discards_)
       tally.discard_sources[describe(rejection)] += count;
     label_counts_.clear();
@@ -119,25 +157,37 @@ class InProcess final : public Executor {
     return position_;
   }
 
-  void run_fast(RandomSource& source, std::uint64_t seed, Stretch stretch, Tally& tally) {
+  template <class AnyChooser>
+  void run_fast(AnyChooser& chooser, std::uint64_t seed, const Stretch& stretch, Tally& tally) {
     std::vector<std::size_t>& labels = context_.labels();
     Outcome outcome;
-    for (std::uint64_t index = stretch.first; stretch.count-- > 0; index += stretch.stride) {
+    context_.take_fingerprints(tally.counts_distinct());
+    for (std::uint64_t number = 0; number < stretch.count; ++number) {
+      const std::uint64_t index = stretch.index(number);
       position_.index.store(index, std::memory_order_relaxed);
-      source.start(seed, index);
-      if (!context_.run() || has_new_report()) [[unlikely]] {
+      start(chooser, seed, index);
+      const bool simply_passed = context_.run();
+      const bool is_case = end_case(chooser, tally.findings);
+      if (!simply_passed || has_new_report()) [[unlikely]] {
         const Rejection rejection = conclude(outcome);
         if (outcome.verdict != Verdict::passed) {
           labels.clear();
-          outcome.verdict == Verdict::discarded ? count_discard(rejection, tally)
-                                                : tally.add(index, outcome);
+          if (outcome.verdict != Verdict::discarded) {
+            tally.add(index, outcome);
+          } else if (is_case) {
+            count_discard(rejection, tally);
+          }
           if (tally.fault) return;
           continue;
         }
       }
       ++tally.passes;
-      if (tally.distinct.size() <= Tally::few_distinct) [[unlikely]]
-        tally.add_distinct(XXH3_64bits(source.log().data(), source.log().size_bytes()));
+      keep_lengths(chooser);
+      if (tally.counts_distinct()) [[unlikely]] {
+        tally.add_distinct(context_.fingerprint().value_or(
+            XXH3_64bits(chooser.log().data(), chooser.log().size_bytes())));
+        context_.take_fingerprints(tally.counts_distinct());
+      }
       if (labels.empty()) continue;
       label_counts_.resize(context_.label_names().size());
       for (const std::size_t label : labels) ++label_counts_[label];
@@ -174,8 +224,13 @@ class InProcess final : public Executor {
     const auto& gens = input.kind == Input::Kind::example ? law_.examples[input.index] : law_.gens;
     const Call call(*this, source, gens.data(), &description);
     {
+      context_.take_fingerprints(request.routine);
       const Source::Group root(source);
       context_.run();
+    }
+    if (request.routine) {
+      outcome.fingerprint = context_.fingerprint().value_or(shrink::fingerprint(outcome.record));
+      outcome.unheld_labels = context_.label_names();
     }
     context_.order_draws_of_threads();
     const Rejection rejection = conclude(outcome);
@@ -264,7 +319,8 @@ std::unique_ptr<Executor> in_process(const Definition& law, InProcessPlan plan) 
 }
 
 std::optional<Fault> try_bytes(const Law& law, std::string_view bytes) {
-  ByteSource source(bytes, nullptr);
+  ByteChooser chooser(bytes);
+  Source source(chooser, nullptr);
   return InProcess(law.definition(), {}).run_unrecorded(source);
 }
 

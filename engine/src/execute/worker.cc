@@ -189,7 +189,7 @@ class InWorkers final : public Executor {
     for (std::uint64_t done = 0; done < stretch.count && !tally.fault; done += at_once) {
       const Stretch part = stretch.part(done, done + at_once);
       Worker& serving = worker();
-      channel().position.index = part.first;
+      channel().position.index = part.index(0);
       if (const auto answer =
               serving.ask(Channel::many_cases, encode(input, part), stretch.quiet)) {
         tally.add(Decoder{*answer}.take<Tally>());

@@ -74,6 +74,7 @@ std::string results_json(std::span<const Reported> all) {
              {"seed", std::to_string(result.seed)},
              {"cases", result.cases},
              {"discards", result.discards},
+             {"exhaustive", result.exhaustive},
              {"labels", counts_of(result.labels)},
              {"seconds", each.seconds},
              {"report", each.report}};

@@ -80,6 +80,7 @@ class Report {
                                  "the fuzzer's input"};
     if (result_.origin != Origin::generated)
       return StrCat("on ", origins[static_cast<std::size_t>(result_.origin)]);
+    if (result_.cases == 0 && result_.rerun.first_case) return "on a small case";
     if (result_.passed_over > 0)
       return StrCat("at case ", result_.passed_over + result_.cases + result_.discards);
     return StrCat("at case ", result_.cases, " (", result_.discards, " discarded)");
@@ -95,7 +96,11 @@ class Report {
         if (result_.origin != Origin::generated)
           return StrCat("passed ", place(), ": the failure did not reproduce");
         return StrCat(
-            "passed ", tally,
+            "passed ",
+            !result_.exhaustive                           ? tally
+            : result_.has_repeats                         ? tally + ", with every one that there is"
+            : result_.cases == 1 && result_.discards == 0 ? "its only case"
+                                                          : "all " + tally,
             result_.distinct ? StrCat(", only ", *result_.distinct, " of them distinct") : "");
       case Status::falsified: return StrCat("falsified ", place(), known);
       case Status::flaky: return StrCat("is flaky ", place(), known);
@@ -208,6 +213,11 @@ class Report {
           "Generate valid values directly, with bounds, map or bind, or raise the option "
           "`discard_ratio`.\n";
     }
+    for (const auto& [max, longest] : result_.shortfalls) {
+      if (result_.passed())
+        StrAppend(&out_, "  A length of up to ", max, " is allowed, but the longest was ", longest,
+                  ".\n");
+    }
     constexpr std::size_t most_labels = 30;
     constexpr double bar_width = 20;
     std::size_t shown = 0;
@@ -221,7 +231,9 @@ class Report {
       if (label.required > 0)
         absl::StrAppendFormat(&out_, " (%s %g%%)", label.unmet ? "TOO RARE: needs" : "needs",
                               100 * label.required);
-      out_ += label.count == 0 && label.required == 0 ? " (NEVER RAN)\n" : "\n";
+      out_ += label.count > 0 || label.required > 0 ? "\n"
+              : label.is_command                    ? " (NEVER RAN)\n"
+                                                    : " (NEVER HELD)\n";
     }
     if (shown > most_labels && !result_.verbose) StrAppend(&out_, "  ... of ", shown, " labels\n");
   }
@@ -259,14 +271,14 @@ class Calls final : public Commands {
     return StrCat("lawful::replay(law, \"", token, "\")");
   }
   std::string replay_run(const Result& result) const override {
-    const std::uint64_t cases = result.cases + result.passed_over;
-    return StrCat(
-        "lawful::check(law, {",
-        result.passed_over == 0 && cases > Options{}.cases.value ? StrCat(".cases = ", cases, ", ")
-                                                                 : "",
-        ".seed = ", result.seed,
-        result.passed_over > 0 ? StrCat(", .first_case = ", cases + result.discards - 1) : "",
-        "})");
+    if (result.rerun.first_case && (needs_direct_replay(result) || result.passed_over > 0)) {
+      return StrCat("lawful::check(law, {.cases = 1, .seed = ", result.seed,
+                    ", .first_case = ", *result.rerun.first_case, "u})");
+    }
+    const bool is_usual = result.rerun.cases == Options{}.cases || result.rerun.cases == 0;
+    return StrCat("lawful::check(law, {",
+                  is_usual ? "" : StrCat(".cases = ", result.rerun.cases, ", "),
+                  ".seed = ", result.seed, "})");
   }
   std::string resume(const std::string& token, std::uint64_t budget) const override {
     return StrCat("lawful::resume(law, \"", token, "\", {.shrink_budget = ", budget, "})");
@@ -278,6 +290,10 @@ class Calls final : public Commands {
 };
 
 }  // namespace
+
+bool needs_direct_replay(const Result& result) {
+  return result.cases == 0 || result.passed_over + result.cases > result.rerun.cases;
+}
 
 std::string report(const Result& result, const Commands& commands) {
   return Report(result, commands).write();

@@ -18,6 +18,9 @@ class Commands {
   virtual std::string build() const { return {}; }
 };
 
+// Whether a seed and a count would not bring the run as far as its failure, or not soon.
+bool needs_direct_replay(const Result& result);
+
 std::string report(const Result& result, const Commands& commands);
 
 Grade grade_of(const Result& result);

@@ -4,6 +4,8 @@
 #include <utility>
 
 #include "lawful/detail/token.h"
+#include "lawful/shrink/order.h"
+#include "search/small_cases.h"
 
 namespace lawful::detail {
 namespace {
@@ -78,6 +80,27 @@ class Shrinking final : public shrink::Evaluator {
     observer_.improved(packed_);
   }
 
+  // Small cases run in order of the sum of their ranks, so a simpler one may not have had its turn.
+  // In a small domain, a few of those are tried.
+  bool suggest(const shrink::Record& best, shrink::Record& simpler) override {
+    constexpr std::uint64_t most_suggestions = 4;
+    const std::uint64_t tried = result_.cases + result_.discards;
+    const std::uint64_t room = result_.rerun.cases;
+    if (!is_enumerated(result_.rerun.first_case.value_or(0))) return false;
+    Outcome outcome;
+    while (suggestions_ < most_suggestions && made_ < room &&
+           small_.may_finish_within(room - made_, room)) {
+      const std::uint64_t index = small_.next(1).index(0);
+      executor_.run({.index = index},
+                    {.text_limit = step_text_limit, .runs_body = false, .quiet = true}, outcome);
+      const bool is_case = outcome.verdict == Verdict::not_run;
+      small_.learn({.passes = is_case ? 1U : 0U, .findings = outcome.findings});
+      if (is_case && ++made_ > tried && shrink::compare(outcome.record, best) < 0)
+        return ++suggestions_, simpler = outcome.record, true;
+    }
+    return false;
+  }
+
   const std::string& packed() const { return packed_; }
 
  private:
@@ -91,6 +114,9 @@ class Shrinking final : public shrink::Evaluator {
   Request request_;
   Input input_{.kind = Input::Kind::candidate};
   Outcome last_;
+  SmallCases small_;
+  std::uint64_t made_ = 0;
+  std::uint64_t suggestions_ = 0;
 };
 
 }  // namespace
@@ -143,16 +169,25 @@ bool Investigation::also_dies(const Input& input) {
   return other.ending == ending_ && other.fault.label != corrupt_heap_label;
 }
 
+Clock::time_point Investigation::deadline_for_culprit() const {
+  return Clock::now() +
+         std::max<std::chrono::milliseconds>(options_.time_limit, std::chrono::seconds(30));
+}
+
 bool Investigation::find_culprit(Input& input, const Stretch& earlier) {
-  const Clock::time_point deadline =
-      Clock::now() +
-      std::max<std::chrono::milliseconds>(options_.time_limit, std::chrono::seconds(30));
+  const Clock::time_point deadline = deadline_for_culprit();
   for (std::uint64_t end = earlier.count, width = 16; end > 0; width *= 4) {
     const Stretch window = earlier.part(end - std::min(width, end), end);
     if (narrow(input, window, deadline)) return true;
     end -= window.count;
   }
   return false;
+}
+
+bool Investigation::find_small_culprit(Input& input, std::uint64_t count) {
+  const Clock::time_point deadline = deadline_for_culprit();
+  const std::optional<Stretch> failing = first_failing_small_cases(executor_, input, count);
+  return failing && narrow(input, *failing, deadline);
 }
 
 bool Investigation::narrow(Input& input, Stretch stretch, Clock::time_point deadline) {
@@ -163,7 +198,7 @@ bool Investigation::narrow(Input& input, Stretch stretch, Clock::time_point dead
   if (!tally.fault) return false;
   input.index = tally.failed_index;
   if (recurs_on(input)) return true;
-  const std::uint64_t before = (tally.failed_index - stretch.first) / stretch.stride;
+  const std::uint64_t before = stretch.number_of(tally.failed_index);
   return narrow(input, stretch.part(0, before / 2), deadline) ||
          narrow(input, stretch.part(before / 2, before), deadline);
 }

@@ -21,6 +21,8 @@ class Investigation {
   // A leak or a corrupt heap comes to light late. This looks among `earlier`, the latest first, for
   // a generated case on which the failure recurs, and sets `input.index` to it.
   bool find_culprit(Input& input, const Stretch& earlier);
+  // The same, among the first `count` small cases.
+  bool find_small_culprit(Input& input, std::uint64_t count);
 
   // Whether a case that passed in the dead process dies in the same way in the worker.
   bool also_dies(const Input& input);
@@ -32,6 +34,7 @@ class Investigation {
 
  private:
   bool is_the_same(const Outcome& outcome) const;
+  Clock::time_point deadline_for_culprit() const;
   bool narrow(Input& input, Stretch stretch, Clock::time_point deadline);
   Outcome arguments_of(const shrink::Record& record);
   bool generates_the_same_again();

@@ -9,8 +9,8 @@
 #include "lawful/detail/run.h"
 #include "lawful/detail/token.h"
 #include "lawful/failure.h"
+#include "search/generated_cases.h"
 #include "search/investigation.h"
-#include "search/random_cases.h"
 #include "search/survey.h"
 
 namespace lawful::detail {
@@ -59,7 +59,7 @@ class Run {
     }
     const std::string key = law_.key();
     random.input.seed = XXH3_64bits_withSeed(key.data(), key.size(), result_.seed);
-    run_random(random);
+    run_generated(random);
   }
 
   bool has_failure() const { return has_failure_; }
@@ -142,15 +142,12 @@ class Run {
     return !failed;
   }
 
-  void run_random(Whereabouts& random) {
+  void run_generated(Whereabouts& random) {
     result_.origin = Origin::generated;
     observer_.at(random);
-    RandomCases cases(law_, options_, random.input, executor_, observer_);
+    GeneratedCases cases(law_, options_, random.input, executor_, observer_);
     const Tally& tally = cases.run(result_);
-    const std::uint64_t done = result_.cases + result_.discards;
-    random.input.index =
-        tally.fault ? tally.failed_index
-                    : cases_of(options_, done).index(done - std::min<std::uint64_t>(done, 1));
+    random.input.index = cases.last_index();
     random.fault = tally.fault;
     tally.fault ? investigate(random) : finish(random);
   }
@@ -179,7 +176,17 @@ class Run {
   // Makes the counts lead up to the failing case.
   void locate(const Whereabouts& here, std::uint64_t cases, std::uint64_t discards) {
     result_.origin = here.origin;
-    if (!is_random(here)) return;
+    result_.rerun.first_case.reset();
+    if (!is_numbered(here)) return;
+    result_.rerun.first_case = here.input.index;
+    result_.exhaustive = false;
+    if (is_enumerated(here.input.index)) {
+      // After a death, nothing says how many came before it.
+      result_.cases = plan_.death ? 0 : cases + 1;
+      result_.discards = discards;
+      result_.passed_over = 0;
+      return;
+    }
     if (cases + discards > here.input.index) cases = discards = 0;
     result_.cases = cases + 1;
     result_.discards = discards;
@@ -232,17 +239,29 @@ class Run {
         return here = {given.origin, given.input, here.fault}, true;
     }
     const Stretch shard = cases_of(options_, 0);
-    if (!is_random(here) || here.input.index < shard.first) return false;
-    if (!investigation.find_culprit(input,
-                                    shard.part(0, (here.input.index - shard.first) / shard.stride)))
+    if (!is_numbered(here) || here.input.index < shard.first) return false;
+    const std::uint64_t made =
+        is_enumerated(here.input.index)
+            ? std::max<std::uint64_t>(options_.cases, result_.cases + result_.discards)
+            : shard.number_of(here.input.index);
+    // Random cases come before the later small ones, too.
+    const auto among_random = [&] {
+      return investigation.find_culprit(input, shard.part(0, made));
+    };
+    const auto among_small = [&] {
+      return shard.first == 0 && investigation.find_small_culprit(input, made + 1);
+    };
+    if (is_enumerated(here.input.index) ? !among_small() && !among_random()
+                                        : !among_random() && !among_small())
       return false;
     return here.input = input, true;
   }
 
   bool is_trustworthy(Investigation& investigation, const Whereabouts& here) {
-    if (!is_random(here)) return true;
+    if (!is_numbered(here)) return true;
     Input first = here.input;
     first.index = cases_of(options_, 0).first;
+    if (first.index == 0) first.index = simplest_case;
     return first.index == here.input.index || options_.threads > 1 ||
            !investigation.also_dies(first);
   }
@@ -272,8 +291,10 @@ void validate(const Options& options) {
           "The option `threads` must be from 1 to 1024.");
   require(options.shard < options.shards,
           "The option `shard` counts from 0, and must be below `shards`.");
-  require(std::min({options.time_limit, options.case_time_limit, options.duration}).count() >= 0,
-          "A time cannot be negative.");
+  require(
+      std::min({options.time_limit, options.case_time_limit, options.duration, options.min_time})
+              .count() >= 0,
+      "A time cannot be negative.");
 }
 
 std::uint64_t fresh_seed() {
@@ -299,7 +320,8 @@ Result first_result(const Outline& law, const Options& options) {
           .law = law.id(),
           .seed = options.seed ? *options.seed : fresh_seed(),
           .remark = law.not_applicable ? "Not applicable: " + *law.not_applicable : "",
-          .verbose = options.verbose};
+          .verbose = options.verbose,
+          .rerun = {options.shards > 1 || options.duration.count() > 0 ? 0 : options.cases.value}};
 }
 
 Result run(const Outline& law, const Plan& plan, Executor& executor, Observer& observer) {

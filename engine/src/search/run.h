@@ -20,7 +20,7 @@ struct Whereabouts {
   std::optional<Fault> fault{};  // Set once the case has failed.
 };
 
-inline bool is_random(const Whereabouts& here) {
+inline bool is_numbered(const Whereabouts& here) {
   return here.origin == Origin::generated && here.input.kind == Input::Kind::generated;
 }
 

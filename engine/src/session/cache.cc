@@ -138,6 +138,7 @@ void Cache::keep(SavedCase saved) {
     saved.program = program();
     saved.ordinal = ordinal_;
     const fs::path path = save_case(folder, law_, saved);
+    if (saved.token.empty()) return;  // It is known by its number, and stands for no other.
     if (written_.contains(saved.token) && written_[saved.token] != path) supersede(saved.token);
     written_[saved.token] = path;
     // A file that names no program is now this one's.

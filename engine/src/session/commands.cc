@@ -73,11 +73,8 @@ std::string ShellCommands::replay_generated(std::uint64_t seed, std::uint64_t in
 }
 
 std::string ShellCommands::replay_run(const Result& result) const {
-  // A shard or a soak is not worth running again up to its failure.
-  const bool direct = config_.options.shards > 1 || config_.options.duration.count() > 0;
-  if (direct && !result.first_token.empty()) {
-    return replay_generated(result.seed, result.passed_over + result.cases + result.discards - 1);
-  }
+  if (result.rerun.first_case && needs_direct_replay(result))
+    return replay_generated(result.seed, *result.rerun.first_case);
   Values values{{"seed", absl::StrCat(result.seed)}};
   if (config_.options.shards > 1)
     values.emplace_back(

@@ -3,10 +3,11 @@
 #include <absl/strings/str_cat.h>
 
 #include <algorithm>
+#include <set>
 
 #include "lawful/detail/token.h"
+#include "search/generated_cases.h"
 #include "search/investigation.h"
-#include "search/random_cases.h"
 
 namespace lawful::detail {
 namespace {
@@ -21,7 +22,7 @@ class Postmortem {
         here_(remains.death.whereabouts),
         session_(remains.law, remains.job) {
     std::vector<std::uint64_t>& indices = remains.death.indices;
-    if (here_.fault || !is_random(here_)) indices.clear();
+    if (here_.fault || !is_numbered(here_)) indices.clear();
     for (std::uint64_t& index : indices)
       index = std::max(index, cases_of(config_.options, 0).first);
     if (!indices.empty()) here_.input.index = std::ranges::max(indices);
@@ -31,9 +32,10 @@ class Postmortem {
     say(StrCat("\nLaw ", remains_.law.id(), " was stopped by ", remains_.death.cause.label, ".\n"));
     if (!remains_.best.empty()) {
       say("Best case so far:  " + remains_.best + "\n");
-    } else if (is_random(here_)) {
-      say("Running case:      " +
-          session_.commands().replay_generated(*config_.options.seed, here_.input.index) + "\n");
+    } else if (is_numbered(here_)) {
+      for (const std::uint64_t index : running())
+        say("Running case:      " +
+            session_.commands().replay_generated(*config_.options.seed, index) + "\n");
     }
   }
 
@@ -42,8 +44,9 @@ class Postmortem {
 
   // False if the case is not a random one, and so is not lost anyway.
   bool save_by_number() {
-    if (!is_random(here_) || !remains_.best.empty()) return false;
-    session_.keep({.seed = here_.input.seed, .index = here_.input.index}, remains_.death.cause);
+    if (!is_numbered(here_) || !remains_.best.empty()) return false;
+    for (const std::uint64_t index : running())
+      session_.keep({.seed = here_.input.seed, .index = index}, remains_.death.cause);
     return true;
   }
 
@@ -81,14 +84,21 @@ class Postmortem {
     WorkerPlan workers = worker_plan();
     workers.variables = platform::heap_check_variables();
     const Stretch shard = cases_of(config_.options, 0);
-    if (!is_wanted() || here_.fault || !is_random(here_) || workers.variables.empty()) return false;
+    if (!is_wanted() || here_.fault || !is_numbered(here_) || workers.variables.empty())
+      return false;
     constexpr std::uint64_t most = 10000;
-    const std::uint64_t count = (here_.input.index - shard.first) / shard.stride + 1;
+    const std::uint64_t count = is_enumerated(here_.input.index)
+                                    ? config_.options.cases.value
+                                    : shard.number_of(here_.input.index) + 1;
     Stretch latest = shard.part(count - std::min(count, most), count);
     latest.quiet = true;
     Tally tally;
     try {
-      in_workers(workers)->run(here_.input, latest, tally);
+      const std::unique_ptr<Executor> executor = in_workers(workers);
+      executor->run(
+          here_.input,
+          first_failing_small_cases(*executor, here_.input, std::min(count, most)).value_or(latest),
+          tally);
     } catch (const NoWorker&) {  // The death stands as the program's own.
     }
     here_.input.index = tally.failed_index;
@@ -96,6 +106,13 @@ class Postmortem {
   }
 
  private:
+  // With threads there are several, and nothing says which of them died.
+  std::set<std::uint64_t> running() const {
+    std::set<std::uint64_t> indices(remains_.death.indices.begin(), remains_.death.indices.end());
+    indices.insert(here_.input.index);
+    return indices;
+  }
+
   WorkerPlan worker_plan() const {
     WorkerPlan workers = session_.worker_plan(nullptr);
     workers.rules.isolates = false;
@@ -131,8 +148,10 @@ class Postmortem {
     session_.ran(seen, here_.origin);
     Result result = first_result(remains_.law, config_.options);
     result.origin = here_.origin;
-    result.cases = 1;
-    result.passed_over = here_.origin == Origin::generated ? here_.input.index : 0;
+    const bool is_small = is_numbered(here_) && is_enumerated(here_.input.index);
+    result.cases = is_small ? 0 : 1;
+    result.passed_over = here_.origin == Origin::generated && !is_small ? here_.input.index : 0;
+    if (is_numbered(here_)) result.rerun.first_case = here_.input.index;
     result.remark = "The case is not shrunk, as " + reason + ".";
     adopt(remains_.law, seen, result);
     if (result.token.empty() && save_by_number())

@@ -111,6 +111,7 @@ Reported run_job(const Definition& law, Job job) {
     return {.result = misuse_result(law.id(), "Not run."), .grade = Grade::skipped, .ran = false};
   if (law.not_applicable) return reported(first_result(law, options));
 
+  options.min_time = min_time_of(options);
   const bool is_seeded = options.seed.has_value();
   if (!is_seeded) options.seed = job.host.announced_seed ? *job.host.announced_seed : fresh_seed();
   Plan plan = session.make_plan(!is_seeded);

@@ -13,6 +13,7 @@
 #include <numeric>
 #include <utility>
 
+#include "lawful/detail/definition.h"
 #include "lawful/detail/platform.h"
 #include "lawful/detail/saved.h"
 #include "lawful/detail/token.h"
@@ -59,6 +60,8 @@ void scale_cases(Config& config, Text text) {
   if (!absl::SimpleAtod(std::string(text), &scale) || !(scale > 0 && scale < 1e9)) {
     throw Misuse("It must be a number above 0, such as 10 or 0.5.");
   }
+  config.options.min_time = std::chrono::milliseconds(static_cast<std::int64_t>(
+      std::min(static_cast<double>(min_time_of(config.options).count()) * scale, 1e12)));
   config.options.cases = static_cast<std::uint64_t>(
       std::min(std::ceil(static_cast<double>(config.options.cases) * scale), 1e18));
 }
@@ -91,7 +94,9 @@ constexpr auto table = std::to_array<Setting>({
      [](Config& c, Text t) { c.replay = parse_token(t); }},
     {"cases", "N", "Cases for each law", run,
      [](Config& c, Text t) { c.options.cases = parse_positive(t); }},
-    {"scale", "X", "Multiply each law's number of cases", run, scale_cases},
+    {"min-time", "TIME", "Then go on until each law has used this long (10ms); 0 is off", never,
+     [](Config& c, Text t) { c.options.min_time = parse_time(t); }},
+    {"scale", "X", "Multiply each law's number of cases, and its time", run, scale_cases},
     {"duration", "TIME", "Run each law for this long, not for a number of cases", never,
      [](Config& c, Text t) { c.options.duration = parse_time(t); }},
     {"first-case", "N", "Pass over this many cases", run,

@@ -55,7 +55,7 @@ T generate_part(const Handle& gen, Source& source) {
   if constexpr (std::is_arithmetic_v<T>) {
     return gen.generate<T>(source);
   } else {
-    const Source::Part part(source, &type_tag<T>);
+    const Source::Within part(source, Scope::part, &type_tag<T>);
     return gen.generate<T>(source);
   }
 }
@@ -97,7 +97,7 @@ class [[nodiscard]] Gen {
   auto bind(F f) const {
     using U = typename detail::ResultOf<F, T>::value_type;
     return detail::make_gen<U>([gen = handle_, f = static_cast<F&&>(f)](Source& source) -> U {
-      const Source::Level level(source, false);
+      const Source::Level level(source);
       const Source::Group group(source, detail::Role::dependent);
       return f(gen.template generate<T>(source)).generate(source);
     });

@@ -221,6 +221,17 @@ Printer::List::~List() {
   out.push_back('}');
 }
 
+bool Showable::add_plain_text(std::string& text) const {
+  constexpr std::size_t limit = 200;
+  Printer out(limit);
+  out.is_wary = true;
+  print_(out, value_);
+  const std::string own = out.finish();
+  text += own;
+  return !out.custom && own.find(" ... ") == std::string::npos &&
+         own.find("/*") == std::string::npos;
+}
+
 std::string Showable::text(std::size_t limit, bool* custom) const {
   try {
     Printer out(limit);

@@ -51,7 +51,7 @@ Law parallel_state_machine(std::string_view name, Model initial, Make make, cons
     };
     detail::run_in_parallel(all.program, {&initial, copy, show, with_system});
   };
-  return detail::with_commands(law(name, body), all.program);
+  return detail::as_racy(detail::with_commands(law(name, body), all.program));
 }
 
 }  // namespace lawful

@@ -75,6 +75,14 @@ LAW(Plain, Labelled, bool b) {
   lawful::assume(lawful::draw("n", gen::integer<int>(0, 9)) > 0);
 }
 
+LAW(Plain, PastTheFloor, int x) { EXPECT_NE(static_cast<unsigned>(x) % 30011, 12345U); }
+LAW(Dies, PastTheFloor, int x) {
+  if (static_cast<unsigned>(x) % 30011 == 12345) std::abort();
+}
+LAW(Dies, OnASmallCase, std::uint8_t x) {
+  if (x == 77) std::abort();
+}
+
 LAW(Pinned, Rare, int x) { EXPECT_TRUE(is_mended() || x != 123456789); }
 LAW_PIN(Pinned, Rare, "1uhRjDPiqtN51YeRw");
 LAW(Pinned, Stale, bool /*b*/) {}

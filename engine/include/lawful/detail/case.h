@@ -8,6 +8,7 @@
 #include <string>
 #include <vector>
 
+#include "lawful/detail/enumerating_chooser.h"
 #include "lawful/detail/printer.h"
 #include "lawful/detail/style.h"
 #include "lawful/result.h"
@@ -20,7 +21,7 @@ using shrink::Verdict;
 // What fixes a case.
 struct Input {
   enum class Kind : std::uint8_t {
-    generated,  // From `seed`, `index` and `pool`.
+    generated,  // From `seed`, `index` and `pool`, or if it is enumerated, `index` alone.
     trial,      // The same, for a survey: the case says which bounds it meets.
     example,    // By `index`.
     token,      // From `record`, which must fit the law.
@@ -61,19 +62,27 @@ struct Outcome {
   Case shown{};
   std::vector<std::string> labels{};
   std::vector<Sighting> sightings{};
+  // The rest is of a generated case that is routine.
+  std::vector<std::string> unheld_labels{};
+  std::uint64_t fingerprint = 0;  // Equal for cases that are the same.
+  Findings findings{};
+  LengthsByWidth lengths{};
 };
 
-// Generated cases to run in one go: `count` of them, whose indices go up by `stride`.
+// Generated cases to run in one go: `count` of them, whose indices go up by `stride` or
+// are `listed`.
 struct Stretch {
   std::uint64_t first = 0;
   std::uint64_t count = 0;
   std::uint64_t stride = 1;
   bool quiet = false;
+  std::vector<std::uint64_t> listed{};
 
-  std::uint64_t index(std::uint64_t number) const { return first + number * stride; }
-  Stretch part(std::uint64_t from, std::uint64_t to) const {
-    return {index(from), to - from, stride, quiet};
+  std::uint64_t index(std::uint64_t number) const {
+    return listed.empty() ? first + number * stride : listed[number];
   }
+  std::uint64_t number_of(std::uint64_t index) const;
+  Stretch part(std::uint64_t from, std::uint64_t to) const;
 };
 
 // What a stretch came to. It ends with the first failure.
@@ -83,6 +92,8 @@ struct Tally {
   void add(std::uint64_t index, const Outcome& outcome);
   void add(const Tally& later);
   void add_distinct(std::uint64_t fingerprint);
+  void add(const LengthsByWidth& more);
+  bool counts_distinct() const { return distinct.size() <= few_distinct; }
 
   std::uint64_t passes = 0;
   std::uint64_t discards = 0;
@@ -93,6 +104,8 @@ struct Tally {
   std::vector<std::uint64_t> distinct{};  // Kept only until there are more than a few.
   std::optional<Fault> fault{};
   std::uint64_t failed_index = 0;
+  Findings findings{};
+  LengthsByWidth lengths{};
 };
 
 // Equal for failures that count as the same bug.

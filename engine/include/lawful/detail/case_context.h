@@ -43,10 +43,10 @@ class CaseContext final : Call {
   void fail_by_exception(Fault::Kind kind);
   void skip(std::string reason);
   void discard(Rejection rejection);
-  void label(std::string_view name);
+  void label(std::string_view name, bool applies);
 
   // Only a case that is described has text. Each of these returns the place of what it adds.
-  bool is_described() const { return describes; }
+  bool is_described() const { return description_ != nullptr; }
   std::size_t add_value(std::string_view name, std::string text);
   std::size_t add_note(std::string text, std::optional<std::size_t> replaced = std::nullopt);
 
@@ -107,7 +107,16 @@ class CaseContext final : Call {
   // their draws after the body's own, by name. It is for a case that has been taken down.
   void order_draws_of_threads();
 
-  // The labels of the latest case, as numbers. The executor empties them.
+  // While this is on, each case takes a fingerprint of its arguments, if they are plain values.
+  void take_fingerprints(bool on) {
+    takes_fingerprints_ = on;
+    describes = on || is_described();
+  }
+  // That of the latest case, with its draws. Nothing, if it has other values or a program.
+  std::optional<std::uint64_t> fingerprint() const { return fingerprint_; }
+
+  // The labels of the latest case, as numbers. The executor empties them. The names
+  // include those that did not apply.
   std::vector<std::size_t>& labels() { return labels_; }
   const std::vector<std::string>& label_names() const { return label_names_; }
 
@@ -122,8 +131,9 @@ class CaseContext final : Call {
   static void prepare_fork();
 
   bool describe(const Showable* arguments) override;
+  void add_to_fingerprint(const Showable& value, std::uint64_t key);
   void fail_by_result();
-  void label_here(std::string_view name);
+  void label_here(std::string_view name, bool applies);
   void changed(bool with_record);
 
   const Definition& law_;
@@ -133,6 +143,9 @@ class CaseContext final : Call {
   bool side_by_side_ = false;
   bool generating_ = false;
   std::atomic<const void*> drawer_ = nullptr;  // The thread whose turn it is to use the source.
+
+  bool takes_fingerprints_ = false;
+  std::optional<std::uint64_t> fingerprint_;
 
   std::vector<std::size_t> labels_;
   std::vector<std::string> label_names_;
@@ -145,7 +158,7 @@ class CaseContext final : Call {
   Rejection discard_;
   std::optional<Doubt> doubt_;
   std::unique_ptr<Children> children_;
-  std::vector<std::string> labels_of_other_threads_;
+  std::vector<std::pair<std::string, bool>> labels_of_other_threads_;
   std::map<std::uint64_t, std::string> draws_of_other_threads_;  // Their names, by key.
 };
 

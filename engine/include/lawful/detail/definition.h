@@ -11,6 +11,8 @@ namespace lawful::detail {
 
 // `own`, with each option that `given` gives.
 Options overlaid(const Options& own, const Options& given);
+// The `min_time` that is in force.
+std::chrono::milliseconds min_time_of(const Options& options);
 
 // A law less its code. It is plain data, and all that a process needs to direct a run.
 struct Outline {
@@ -24,6 +26,7 @@ struct Outline {
   std::vector<Cover> covers{};
   Pool pool{};
   bool surveys = false;                 // Trial cases look for bounds to add to the pool.
+  bool is_racy = false;                 // A case is worth running again, even if there is no other.
   std::vector<std::string> commands{};  // Labels that are reported even if no case has them.
   std::optional<std::string> known_failure{};
   std::optional<std::string> not_applicable{};

@@ -90,6 +90,19 @@ Gen<T> any_date() {
   return gen::build(date, gen::any<YearOf>(), gen::any<MonthOf>(), gen::any<DayOf>());
 }
 
+template <class Rep, class Period>
+Gen<Rep> any_ticks() {
+  if constexpr (Integer<Rep> && !HasArbitrary<Rep> && !Character<Rep>) {
+    constexpr Int128 seconds_a_day = Int128{24} * 60 * 60;
+    using Limits = std::numeric_limits<Rep>;
+    return calendar_integers<Rep>(
+        bounds_of<Rep>(Limits::min(), Limits::max()), Meaning::ticks,
+        static_cast<std::uint64_t>(seconds_a_day * Period::den / Period::num));
+  } else {
+    return gen::any<Rep>();
+  }
+}
+
 template <class T>
 Gen<T> any_standard() {
   if constexpr (SmartPointer<T>) {
@@ -103,18 +116,23 @@ Gen<T> any_standard() {
       return T(bits);
     });
   } else if constexpr (Duration<T>) {
-    return gen::any<typename T::rep>().map(Construct<T>{});
+    return any_ticks<typename T::rep, typename T::period>().map(Construct<T>{});
   } else if constexpr (TimePoint<T>) {
     return gen::any<typename T::duration>().map(Construct<T>{});
   } else if constexpr (Date<T>) {
     return any_date<T>();
   } else if constexpr (Year<T>) {
-    return gen::integer<int>(static_cast<int>(T::min()), static_cast<int>(T::max()), 1970)
+    const Int128 epoch = 1970;
+    return calendar_integers<int>(bounds_of<int>(int{T::min()}, int{T::max()}, &epoch),
+                                  Meaning::year)
         .map(Construct<T>{});
   } else if constexpr (Weekday<T>) {
     return gen::integer<unsigned>(0, 6).map(Construct<T>{});
   } else {
-    return gen::integer<unsigned>(1, T(31).ok() ? 31 : 12).map(Construct<T>{});
+    const bool is_day = T(31).ok();
+    return calendar_integers<unsigned>(bounds_of<unsigned>(1, is_day ? 31 : 12),
+                                       is_day ? Meaning::day : Meaning::month)
+        .map(Construct<T>{});
   }
 }
 
@@ -150,7 +168,8 @@ Gen<T> any_own_or_lazy() {
   if (building) {
     return make_gen<T>([](Source& source) -> T {
       static const Gen<T> built = gen::any<T>();
-      const Source::Level level(source, true);
+      const Source::Level level(source);
+      const Source::Within lazy(source, Scope::lazy, &type_tag<T>);
       return built.generate(source);
     });
   }
@@ -197,7 +216,7 @@ Gen<T> gen::any() {
   } else if constexpr (Integer<T> || OneOf<T, float, double>) {
     return any_number<T>();
   } else if constexpr (std::is_same_v<T, long double>) {
-    return any<double>().map(Construct<T>{});
+    return any_long_double();
   } else if constexpr (std::is_same_v<T, std::byte>) {
     return any<unsigned char>().map(Construct<T>{});
   } else if constexpr (Wide<T>) {

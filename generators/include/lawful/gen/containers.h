@@ -1,7 +1,9 @@
-// Containers. Lengths are inclusive. With none stated, most are up to 100 and a few far longer.
+// Containers. Lengths are inclusive. Most are up to 100, and some cases reach any part of a stated
+// range, or thousands of elements if none is stated.
 // They shrink by losing elements, and then element by element.
 #pragma once
 
+#include <limits>
 #include <map>
 #include <set>
 #include <source_location>
@@ -71,6 +73,41 @@ bool is_usable_key(const K& key) {
   return true;
 }
 
+// A standard set or map takes no key twice. An ordered one is the same in whatever order they went
+// in, but a hashed one may be walked in another order.
+template <class C>
+Members keys_of(const Handle& keys) {
+  constexpr bool is_set = Standard<C> && requires { typename C::insert_return_type; };
+  constexpr bool is_ordered = requires { typename C::key_compare; };
+  return {keys.bounds(), !is_set      ? Arrangement::any
+                         : is_ordered ? Arrangement::ascending
+                                      : Arrangement::distinct};
+}
+
+[[noreturn]] void refuse_element(Int128 value, Int128 least, Int128 greatest);
+
+// The same integers, but one that would wrap as an E is misuse. A character may have either sign.
+template <class E, class T>
+Gen<T> fitting(const Gen<T>& element) {
+  if constexpr (Integer<E> && Integer<T> && !std::is_same_v<E, T> && !std::is_same_v<E, bool> &&
+                !Character<T>) {
+    const auto fit = [](T value) {
+      using Signed = std::conditional_t<Character<E>, std::make_signed_t<E>, E>;
+      using Unsigned = std::conditional_t<Character<E>, std::make_unsigned_t<E>, E>;
+      constexpr Int128 least{std::numeric_limits<Signed>::min()};
+      constexpr Int128 greatest{std::numeric_limits<Unsigned>::max()};
+      if (Int128{value} < least || Int128{value} > greatest)
+        refuse_element(Int128{value}, least, greatest);
+      return value;
+    };
+    const Bounds* bounds = element.handle().bounds();
+    if (bounds == nullptr) return element.map(fit);
+    fit(static_cast<T>(bounds->min));
+    fit(static_cast<T>(bounds->max));
+  }
+  return element;
+}
+
 template <class K>
 K next_key(Source::Attempts& attempts, const Gen<K>& keys, Source& source) {
   if constexpr (Integer<K>) {
@@ -83,7 +120,7 @@ template <class C, class K>
 Gen<C> sets(const Gen<K>& keys, Lengths lengths, std::source_location place) {
   return make_gen<C>([keys, lengths, place](Source& source) {
     C set;
-    for (Source::Attempts attempts(source, lengths, too_few(place), keys.handle().bounds());
+    for (Source::Attempts attempts(source, lengths, too_few(place), keys_of<C>(keys.handle()));
          attempts.more();) {
       const std::size_t size = set.size();
       K key = next_key(attempts, keys, source);
@@ -98,7 +135,7 @@ template <class C, class K, class V>
 Gen<C> maps(const Gen<K>& keys, const Gen<V>& values, Lengths lengths, std::source_location place) {
   return make_gen<C>([keys, values, lengths, place](Source& source) {
     C map;
-    for (Source::Attempts attempts(source, lengths, too_few(place), keys.handle().bounds());
+    for (Source::Attempts attempts(source, lengths, too_few(place), keys_of<C>(keys.handle()));
          attempts.more();) {
       const std::size_t size = map.size();
       {
@@ -150,10 +187,11 @@ template <class C, class T>
 Gen<C> container(const Gen<T>& element, detail::Length min = 0,
                  detail::Length max = detail::any_length,
                  std::source_location place = std::source_location::current()) {
+  const Gen<T> elements = detail::fitting<typename C::value_type>(element);
   if constexpr (detail::Keyed<C>) {
-    return detail::sets<C>(element, detail::lengths_of(min, max), place);
+    return detail::sets<C>(elements, detail::lengths_of(min, max), place);
   } else {
-    return detail::sequences<C>(element, detail::lengths_of(min, max));
+    return detail::sequences<C>(elements, detail::lengths_of(min, max));
   }
 }
 

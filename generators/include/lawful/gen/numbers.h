@@ -27,6 +27,15 @@ template <class T>
 Gen<T> reals(double min, double max, const double* origin);
 template <class T>
 Gen<T> any_number();
+Gen<long double> any_long_double();
+
+// Integers that count a part of a date, or the ticks of a clock.
+template <Integer T>
+Gen<T> calendar_integers(Bounds bounds, Meaning meaning, std::uint64_t ticks_a_day = 0) {
+  bounds.meaning = meaning;
+  bounds.ticks_a_day = ticks_a_day;
+  return integers<T>(bounds);
+}
 
 template <class T, class Default>
 using TypeOr = std::conditional_t<std::is_void_v<T>, Default, T>;

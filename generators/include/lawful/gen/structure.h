@@ -48,7 +48,7 @@ Gen<R> maybe(const Gen<T>& gen, Wrap wrap) {
 // What a recursive generator and the handle that it gives to its own parts have in common.
 class Recursive {
  public:
-  Recursive(const Handle& leaf, Int128 budget);
+  Recursive(const Handle& leaf, Int128 budget, Int128 depth);
   Recursive(const Recursive& other);
   ~Recursive();
 
@@ -57,7 +57,7 @@ class Recursive {
 
   template <class T>
   T operator()(Source& source) const {
-    const Source::Recursion recursion(source, shared_, budget_);
+    const Source::Recursion recursion(source, shared_, limits_);
     return (!recursion.expands  ? leaf_
             : *node_ != nullptr ? **node_
                                 : refuse())
@@ -69,7 +69,7 @@ class Recursive {
 
   struct Link;
   Handle leaf_;
-  std::size_t budget_;
+  Source::Recursion::Limits limits_;
   Link* shared_;
   Handle link_;
   const Handle* const* node_;  // Null unless the result is alive.
@@ -120,23 +120,27 @@ Gen<std::optional<T>> optional(const Gen<T>& gen) {
 }
 
 // A leaf, or `expand(self)`, where `self` is the result itself. A value has at most `budget` nodes
-// that are not leaves. For mutual recursion, call `recursive` again inside `expand`.
+// that are not leaves, and at most `depth` of them on the way to any leaf. For mutual recursion,
+// call `recursive` again inside `expand`.
 //
 //   recursive(literal, [](Gen<Expr> sub) { return build(add, sub, sub); })
-template <class T, detail::Function<Gen<T>> Expand, detail::Integer Budget = int>
+template <class T, detail::Function<Gen<T>> Expand, detail::Integer Budget = int,
+          detail::Integer Depth = std::size_t>
   requires std::same_as<detail::ResultOf<Expand, Gen<T>>, Gen<T>>
-Gen<T> recursive(const Gen<T>& leaf, const Expand& expand, Budget budget = 100) {
-  const detail::Recursive self(leaf.handle(), budget);
+Gen<T> recursive(const Gen<T>& leaf, const Expand& expand, Budget budget = 100,
+                 Depth depth = detail::most_choices) {
+  const detail::Recursive self(leaf.handle(), budget, depth);
   return detail::gen_of<T>(self.owner(expand(detail::gen_of<T>(self)).handle()));
 }
 
 // Calls `make` each time a value is needed, so that functions that return generators can refer to
-// each other. As a value grows, choices lean to their first alternative: make that the leaf.
+// each other. Once a value has grown, choices lean to the alternatives that end it.
 template <detail::GenFunction F>
 auto lazy(F make) {
   using T = typename detail::ResultOf<F>::value_type;
   return detail::make_gen<T>([make = static_cast<F&&>(make)](Source& source) -> T {
-    const Source::Level level(source, true);
+    const Source::Level level(source);
+    const Source::Within lazy(source, detail::Scope::lazy, &detail::type_tag<F>);
     return make().generate(source);
   });
 }

@@ -46,6 +46,18 @@ void write(std::ostream& out, const void* value) {
 template <class T>
 void print(Printer& out, const T& value);
 
+// Whether the outermost layer of a T is printed with none of the user's code.
+template <class T>
+constexpr bool is_plain() {
+  if constexpr (std::is_class_v<T> || std::is_enum_v<T>) {
+    if constexpr (hooks::HasPrintTo<T> || hooks::HasStringify<T>) return false;
+    if constexpr (Standard<T>) return Text<T> || StandardValue<T> || !hooks::HasInserter<T>;
+    return !hooks::HasInserter<T> && !Range<T> && (std::is_aggregate_v<T> || std::is_enum_v<T>);
+  } else {
+    return false;
+  }
+}
+
 template <class C>
 inline constexpr const char* literal_prefix = std::is_same_v<C, char>       ? ""
                                               : std::is_same_v<C, wchar_t>  ? "L"
@@ -190,6 +202,9 @@ void print_by_shape(Printer& out, const T& value) {
 
 template <class T>
 void print(Printer& out, const T& value) {
+  if constexpr (!std::is_arithmetic_v<T>) {
+    if (out.gives_up(is_plain<T>())) return;
+  }
   if constexpr (std::is_same_v<T, bool>) {
     out.raw(value ? "true" : "false");
   } else if constexpr (Character<T>) {
@@ -239,6 +254,9 @@ class Showable {
   // A printer that throws gives text that says so: it must not hide the failure being reported.
   // `custom` is set if a printer of the user's wrote any of it.
   std::string text(std::size_t limit = whole, bool* custom = nullptr) const;
+  // Adds the whole text of a small, plain value, and calls none of the user's code. False for any
+  // other value.
+  bool add_plain_text(std::string& text) const;
 
  private:
   const void* value_;

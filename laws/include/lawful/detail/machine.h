@@ -95,6 +95,8 @@ struct ParallelSetting {
 
 void run_in_parallel(const Program& program, const ParallelSetting& setting);
 
+// The same law, which goes on to its count of cases even if it has tried every one.
+Law as_racy(const Law& law);
 Law with_commands(const Law& law, const Program& program);
 
 template <class Model, class G>

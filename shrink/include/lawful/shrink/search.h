@@ -40,6 +40,9 @@ class Evaluator {
 
   // The last evaluation has become the best case.
   virtual void accept(const Record& best, std::string_view move) = 0;
+
+  // Asked once no move helps. It may know of another case that is simpler than `best`.
+  virtual bool suggest(const Record& /*best*/, Record& /*simpler*/) { return false; }
 };
 
 struct Limits {

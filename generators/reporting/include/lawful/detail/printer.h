@@ -69,6 +69,11 @@ class Printer {
   }
 
   bool custom = false;  // A printer of the user's has written to it.
+  // It is to call none of the user's code, and to stop at its limit. It then sets `custom`.
+  bool is_wary = false;
+  bool gives_up(bool is_plain) {
+    return is_wary && (custom = custom || !is_plain || out_.size() > limit_);
+  }
 
  private:
   std::string out_;

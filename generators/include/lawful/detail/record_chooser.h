@@ -9,14 +9,28 @@ namespace lawful::detail {
 
 // Reads choices from a record by structure. Where the record does not fit, it takes the nearest
 // choice that does, or the simplest.
-class RecordSource final : public Source {
+class RecordChooser final : public Chooser {
  public:
   enum class Purpose : std::uint8_t {
     shrinking,  // Drops candidates that outgrow the record, or that change a no_shrink value.
     replaying,
   };
 
-  RecordSource(shrink::Nodes guide, shrink::Record& record, Purpose purpose);
+  // Its source must have a record.
+  RecordChooser(shrink::Nodes guide, Purpose purpose);
+
+  std::uint64_t integer(const Bounds& bounds) override;
+  double real(const RealBounds& bounds) override;
+  std::size_t branch(Alternatives alternatives) override;
+  ChosenLength length(Lengths lengths, Members members) override;
+  std::span<const std::uint64_t> fill(const Bounds& bounds, Lengths lengths,
+                                      Arrangement arrangement) override;
+  std::uint64_t enter(Scope scope, std::uint64_t detail) override;
+  void leave(Scope scope, std::uint64_t detail, std::uint64_t mark) override;
+  void take_back(std::size_t /*position*/) override {
+    misfit_ = misfit_ || !frames_.back().unrecorded;
+  }
+  bool retry(std::size_t position, std::size_t attempt) override;
 
   // Whether a choice did not fit, or one that the generators needed was missing.
   bool misfit() const { return misfit_; }
@@ -33,24 +47,10 @@ class RecordSource final : public Source {
     bool unrecorded = false;  // In a draw that the recorded case never reached.
   };
 
-  std::uint64_t choose_integer(const Bounds& bounds) override;
-  double choose_real(const RealBounds& bounds) override;
-  std::span<const std::uint64_t> choose_integers(const Bounds& bounds, Lengths lengths) override;
-  std::size_t choose_branch(Alternatives alternatives) override;
-  std::size_t choose_length(Lengths lengths) override;
-  void enter_group() override;
-  void enter_draw(std::uint64_t key, bool nested) override;
-  void leave() override { frames_.pop_back(); }
-  void take_back(std::size_t /*position*/) override {
-    misfit_ = misfit_ || !frames_.back().unrecorded;
-  }
-  bool retry(std::size_t position, std::size_t attempt) override;
-  void end_retries() override { nudge_ = 0; }
-  [[noreturn]] void overflow(bool too_deep) override;
-
   const shrink::Node* take();
   const shrink::Node* take_inner(Kind kind);
-  void enter(const shrink::Node* node, Kind kind);
+  void go_into(const shrink::Node* node, Kind kind);
+  void enter_draw(std::uint64_t key, bool nested);
   void check(const shrink::Node* node, bool fits);
 
   shrink::Nodes guide_;

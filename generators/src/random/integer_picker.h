@@ -9,7 +9,6 @@
 
 #include "lawful/detail/random.h"
 #include "lawful/detail/style.h"
-#include "lawful/detail/utf8.h"
 #include "lawful/source.h"
 
 namespace lawful::detail {
@@ -17,11 +16,16 @@ namespace lawful::detail {
 // A mode's share of these places is its share of the cases.
 inline constexpr auto modes = [] {
   using enum Mode;
-  return std::to_array({uniform,   uniform, uniform, uniform, uniform, magnitude, magnitude,
-                        magnitude, small,   small,   small,   small,   small,     small,
-                        edge,      edge,    edge,    edge,    edge,    power,     power,
-                        anchor,    anchor,  anchor,  earlier, earlier, earlier,   rising,
-                        falling,   mixed,   mixed,   mixed});
+  return std::to_array({uniform, uniform, uniform, edge,   round,   magnitude, magnitude, magnitude,
+                        small,   small,   small,   small,  small,   small,     edge,      edge,
+                        edge,    edge,    edge,    power,  power,   anchor,    anchor,    anchor,
+                        earlier, earlier, earlier, rising, falling, mixed,     mixed,     round});
+}();
+
+inline constexpr auto tens = [] {
+  std::array<std::uint64_t, 20> powers{1};
+  for (std::size_t i = 1; i < powers.size(); ++i) powers[i] = powers[i - 1] * 10;
+  return powers;
 }();
 
 struct IntegerPicker {
@@ -41,6 +45,7 @@ struct IntegerPicker {
       case Mode::small: return use([this] { return small(); });
       case Mode::edge: return use([this] { return edge(); });
       case Mode::power: return use([this] { return power(); });
+      case Mode::round: return use([this] { return round(); });
       case Mode::anchor: return use([this, centre = anchor()] { return near(centre); });
       case Mode::earlier: return use([this] { return earlier(); });
       case Mode::rising:
@@ -58,13 +63,13 @@ struct IntegerPicker {
 
   std::uint64_t uniform() { return bounds.min + random.up_to(bounds.max - bounds.min); }
 
-  // An earlier value that is one to three places from the last in sorted order.
-  std::uint64_t close_in_order() {
+  // An earlier value that is at most `farthest` places from the last in sorted order.
+  std::uint64_t close_in_order(std::uint64_t farthest) {
     constexpr std::size_t latest = 256;
     const std::uint64_t flip = random.one_in(2) ? 0 : ~std::uint64_t{0};
     const auto place = [&](std::uint64_t value) { return (value - bounds.min) ^ flip; };
     std::uint64_t at = fit(last);
-    for (std::uint64_t hops = 1 + random.below(3); hops > 0; --hops) {
+    for (std::uint64_t hops = 1 + random.below(farthest); hops > 0; --hops) {
       std::uint64_t gap = ~std::uint64_t{0};
       for (const std::uint64_t value : history.last(std::min(latest, history.size()))) {
         gap = std::min(gap, value > 1 && place(value) > place(at) ? place(value) - place(at) : gap);
@@ -116,11 +121,6 @@ struct IntegerPicker {
   }
 
   std::uint64_t power() {
-    static constexpr auto tens = [] {
-      std::array<std::uint64_t, 20> powers{1};
-      for (std::size_t i = 1; i < powers.size(); ++i) powers[i] = powers[i - 1] * 10;
-      return powers;
-    }();
     const std::uint64_t bits = random.next();
     const std::uint64_t exponent = scaled(bits, bounds.bits);
     // The limits of narrower types are powers too, and matter most.
@@ -132,11 +132,40 @@ struct IntegerPicker {
         with_sign(bases[bits >> 1U & 3U] + static_cast<std::uint64_t>(by[bits >> 3U & 3U]), bits));
   }
 
+  // A multiple of the units that people count in, or the most that can be multiplied by one.
+  std::uint64_t round() {
+    static constexpr std::array<std::uint16_t, 16> units{2,  3,  7,   10,  10,   12,   16,   24,
+                                                         60, 60, 100, 256, 1000, 1000, 1024, 3600};
+    static constexpr auto shares = [] {
+      std::array<std::uint64_t, units.size()> all{};
+      for (std::size_t i = 0; i < all.size(); ++i) all[i] = ~std::uint64_t{0} / units[i] + 1;
+      return all;
+    }();
+    static constexpr std::array<std::int8_t, 4> by{0, 0, -1, 1};
+    // Making each form costs less than a branch between them that cannot be predicted.
+    const std::uint64_t bits = random.next();
+    const std::uint64_t one = units[bits >> 60U];
+    const std::uint64_t two = one * units[bits >> 56U & 15U];
+    const std::uint64_t three = two * units[bits >> 52U & 15U];
+    const std::array forms{tens[(bits >> 8U & 255U) * (bounds.bits * 3U / 10 + 1) >> 8U],
+                           one,
+                           two,
+                           three,
+                           three,
+                           three * units[bits >> 48U & 15U],
+                           one * (bits >> 32U & 1023U),
+                           scaled(shares[bits >> 60U], bounds.max)};
+    const std::uint64_t form = forms[bits >> 4U & 7U];
+    const std::array fitting{form, one};
+    const std::uint64_t value = fitting[std::bit_width(form) > bounds.bits ? 1 : 0];
+    return fit(with_sign(value + static_cast<std::uint64_t>(by[bits >> 1U & 3U]), bits));
+  }
+
   // Narrow anchors are the same number in every type that holds them.
   std::uint64_t anchor() const {
     static constexpr std::array<std::uint8_t, 8> widths{7, 12, 15, 20, 31, 31, 63, 64};
-    const std::uint64_t bits = Random(style.bits).next();
-    const unsigned width = std::clamp<unsigned>(bounds.bits, 1, widths[style.anchor_width()]);
+    const std::uint64_t bits = Random(style.seed()).next();
+    const unsigned width = std::clamp<unsigned>(bounds.bits, 1, widths[style.dice.anchor_width]);
     return fit(with_sign(bits >> (64 - width), bits));
   }
 
@@ -166,8 +195,10 @@ struct IntegerPicker {
     if (!bounds.contains(value)) return uniform();
     static constexpr std::array<std::int8_t, 8> by{0, 0, 0, 0, 0, 1, -1, 0};
     const std::uint64_t which = bits >> 3U & 7U;
-    const std::uint64_t related =
-        which == 7 ? 0 - value : value + static_cast<std::uint64_t>(by[which]);
+    std::uint64_t related = which == 7 ? 0 - value : value + static_cast<std::uint64_t>(by[which]);
+    // Now and then the two add up to the limit, or one divides the other.
+    if ((bits >> 10U & 15U) == 0) [[unlikely]]
+      related = (bits & 1U) == 0 ? bounds.max - related : value * (2 + (bits >> 14U & 7U));
     return bounds.contains(related) ? related : value;
   }
 
@@ -200,9 +231,6 @@ class CharacterPicker {
   std::uint64_t first_ = 0;
   std::uint64_t count_ = 0;
 };
-
-// The first code point of `text`, or its first byte where the bounds hold only bytes.
-Decoded first_unit(std::string_view text, const Bounds& bounds);
 
 std::uint64_t pick_integer(IntegerPicker& picker);
 

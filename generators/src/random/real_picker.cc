@@ -56,11 +56,67 @@ struct RealPicker {
 
   // The same, its opposite, or the next that its type holds.
   double near(double centre) {
-    if (!std::isnormal(centre)) return centre;
+    if (!std::isnormal(centre)) return random.one_in(4) ? -centre : centre;
     const std::uint64_t unit = bounds.single ? std::uint64_t{1} << 29U : 1;
     const std::array<std::uint64_t, 8> changes{unit, 0 - unit, std::uint64_t{1} << 63U};
     return std::bit_cast<double>(std::bit_cast<std::uint64_t>(centre) +
                                  changes[random.next() >> 61U]);
+  }
+
+  // With any number of digits left.
+  double subnormal() {
+    const std::uint64_t digits = 1 + random.below(random.one_in(2) ? 5 : bounds.single ? 23 : 52);
+    return static_cast<double>(random.next() >> (64 - digits) | 1U) *
+           (bounds.single ? std::numeric_limits<float>::denorm_min()
+                          : std::numeric_limits<double>::denorm_min());
+  }
+
+  // Where a conversion to an integer type or to float stops fitting, or stops being exact.
+  double conversion_limit() {
+    static constexpr std::array limits{0x1p7,
+                                       0x1p8,
+                                       0x1p15,
+                                       0x1p16,
+                                       0x1p24,
+                                       0x1p31,
+                                       0x1p31,
+                                       0x1p32,
+                                       0x1p52,
+                                       0x1p53,
+                                       0x1p63,
+                                       0x1p63,
+                                       0x1p64,
+                                       double{std::numeric_limits<float>::max()},
+                                       double{std::numeric_limits<float>::min()}};
+    static constexpr std::array offsets{0.0, 0.0, 0.0, 1.0, -1.0, -1.0, 0.5, -0.5};
+    const double limit = with_sign(limits[random.below(limits.size())]);
+    const double offset = offsets[random.below(offsets.size())];
+    return offset == 0 ? near(limit) : limit + offset;
+  }
+
+  // A whole number that is round, as an angle or a count of seconds is.
+  double whole() {
+    const double widest = std::min(std::max(-bounds.min, bounds.max), 0x1p62);
+    const auto most = static_cast<std::uint64_t>(std::max(widest, 1.0));
+    const Bounds magnitudes{0, most, 0, Role::plain,
+                            static_cast<std::uint8_t>(std::bit_width(most))};
+    IntegerPicker picker{Random(random.next()), magnitudes, style, {}, nullptr, 0};
+    return with_sign(static_cast<double>(picker.pick(Mode::round)));
+  }
+
+  // A few decimal digits, at times all nines or ending in a five. They are for rounding, and for
+  // the points at which printing changes its form.
+  double decimal() {
+    std::uint64_t unit = 10;
+    for (std::uint64_t digits = random.below(random.one_in(4) ? 16 : 5); digits > 0; --digits)
+      unit *= 10;
+    const std::array forms{std::uint64_t{1}, unit - 1, unit - 5, random.below(unit),
+                           random.below(unit / 10) * 10 + 5};
+    const auto digits = static_cast<double>(forms[random.below(forms.size())]);
+    double scale = 1;
+    const std::uint64_t widest = random.one_in(2) ? 5 : random.one_in(4) ? 300 : 23;
+    for (std::uint64_t places = random.up_to(widest); places > 0; --places) scale *= 10;
+    return with_sign(digits == 1 && random.one_in(2) ? scale : digits / scale);
   }
 
   double pick(Mode mode, const Pool* pool, double last) {
@@ -69,14 +125,18 @@ struct RealPicker {
       case Mode::magnitude: return with_sign((1 + fraction()) * power_of_two(30));
       case Mode::small:
         return bounds.origin + with_sign(static_cast<double>(random.below(style.span + 1U)) /
-                                         denominators[style.anchor_width()]);
+                                         denominators[style.dice.anchor_width]);
       case Mode::edge:
         if (std::isfinite(bounds.max) && random.one_in(2))
           return near(random.one_in(2) ? bounds.min : bounds.max);
+        if (random.one_in(10)) return with_sign(subnormal());
         return with_sign((bounds.single ? landmarks<float> : landmarks<double>)[random.below(16)]);
-      case Mode::power: return near(with_sign(power_of_two(64)));
+      case Mode::power:
+        return random.one_in(2) ? conversion_limit() : near(with_sign(power_of_two(64)));
+      case Mode::round:
+        return random.one_in(3) ? whole() : random.one_in(4) ? conversion_limit() : decimal();
       case Mode::anchor: {
-        Random shared(style.bits);
+        Random shared(style.seed());
         RealPicker anchor{shared, bounds, style};
         const double centre = anchor.with_sign((1 + anchor.fraction()) * anchor.power_of_two(20));
         return near(centre >= bounds.min && centre <= bounds.max ? centre : anchor.between());
@@ -100,11 +160,13 @@ double pick_real(Random& random, Mode mode, const RealBounds& bounds, const Styl
   RealPicker picker{random, bounds, style};
   double value =
       picker.pick(mode == Mode::mixed ? modes[random.below(modes.size())] : mode, pool, last);
+  if (bounds.single && std::abs(value) > std::numeric_limits<float>::max())
+    value *= std::numeric_limits<double>::infinity();
   const auto fits = [&](double real) { return real >= bounds.min && real <= bounds.max; };
   if (!fits(value) && std::isfinite(bounds.max)) value = fits(-value) ? -value : picker.between();
+  if (bounds.single) value = static_cast<float>(value);
   // A range that starts at zero has no negative zero in it.
-  if (value == 0 && bounds.min == 0) value = bounds.min;
-  return bounds.single ? static_cast<float>(value) : value;
+  return value == 0 && bounds.min == 0 ? bounds.min : value;
 }
 
 }  // namespace lawful::detail

@@ -3,23 +3,47 @@
 #include <cmath>
 
 #include "integer_picker.h"
-#include "lawful/detail/random_source.h"
+#include "lawful/detail/random_chooser.h"
+#include "words.h"
 
 namespace lawful::detail {
+namespace {
+
+// A long value is not repeated where many members could each repeat it, past this many choices.
+constexpr std::size_t most_repeated = 80000;
+
+}  // namespace
 
 // A number that follows a container of its like is mostly a key into it. Two keys are most
 // telling when they are close in order.
-std::uint64_t RandomSource::pick_member(const Bounds& bounds) {
+std::uint64_t RandomChooser::pick_member(const Bounds& bounds) {
   IntegerPicker picker{random_, bounds, style_, history(position_), pool_, memory_.integer};
-  const bool second = std::exchange(memory_.picked_member, true) && !picker.random.one_in(8);
-  memory_.integer = second ? picker.close_in_order() : picker.pick(Mode::earlier);
+  const bool second =
+      std::exchange(memory_.picked_member, true) && !picker.random.one_in(is_past_start_ ? 5 : 8);
+  memory_.integer =
+      second ? picker.close_in_order(is_past_start_ ? 6 : 3) : picker.pick(Mode::earlier);
   random_ = picker.random;
+  if (second && is_past_start_ && random_.one_in(6))
+    memory_.integer = picker.fit(memory_.integer + 2 * random_.below(2) - 1);
+  // Or it is an index, or a count.
+  const std::uint64_t length = memory_.sequence.end - memory_.sequence.begin + random_.below(3) - 1;
+  if (memory_.sequence.end > 0 && bounds.contains(length) && random_.one_in(32))
+    memory_.integer = length;
   return logged(memory_.integer);
 }
 
-// An earlier sequence again: whole, or a piece of it, or with one place changed, cut or added.
-// For text, the earlier sequence may be one of the user's.
-std::span<const std::uint64_t> RandomSource::copy_earlier(const Bounds& bounds, Lengths lengths) {
+// The same the other way round: a container that follows a number of its like mostly holds it, and
+// often at an end.
+void RandomChooser::plant_key(const Bounds& bounds, std::span<std::uint64_t> values) {
+  if (!bounds.contains(memory_.key) || !random_.one_in(std::max(room_.siblings, 2U))) return;
+  const std::uint64_t place =
+      random_.one_in(4) ? random_.below(2) * (values.size() - 1) : random_.below(values.size());
+  values[place] = memory_.key;
+}
+
+// An earlier sequence again: whole, or a piece of it, or inside a longer one, or with one place
+// changed, cut or added. For text, the earlier sequence may be one of the user's.
+std::span<const std::uint64_t> RandomChooser::copy_earlier(const Bounds& bounds, Lengths lengths) {
   std::vector<std::uint64_t>& copy = scratch_;
   copy.clear();
   if (style_.rare == Mode::pool && bounds.role != Role::plain && !pool_->texts.empty()) {
@@ -31,13 +55,23 @@ std::span<const std::uint64_t> RandomSource::copy_earlier(const Bounds& bounds, 
   } else {
     copy.assign(log_.get() + memory_.sequence.begin, log_.get() + memory_.sequence.end);
   }
-  if (copy.empty()) return {};
+  if (copy.empty() || copy.size() * room_.siblings > most_repeated) return {};
   const auto place = [&](std::size_t count) {
     return copy.begin() + static_cast<std::ptrdiff_t>(random_.below(count));
   };
   IntegerPicker picker{Random(random_.next()), bounds, style_, copy, pool_, memory_.integer};
   const std::uint64_t other = pick_integer(picker);
-  switch (random_.below(10)) {
+  picker.history = {};
+  // It may have come first, and be what is looked for in this one.
+  const auto add_some = [&](bool in_front) {
+    std::vector<std::uint64_t> more(1 + random_.below(8));
+    fill_integers(picker, more);
+    copy.insert(in_front ? copy.begin() : copy.end(), more.begin(), more.end());
+  };
+  switch (random_.below(15)) {
+    case 8: add_some(true); [[fallthrough]];
+    case 9: add_some(false); break;
+    case 10: add_some(true); break;
     case 0: copy.erase(copy.begin(), place(copy.size())); [[fallthrough]];
     case 1: copy.erase(place(copy.size()) + 1, copy.end()); break;
     case 2: copy.erase(copy.begin(), place(copy.size())); break;
@@ -45,24 +79,23 @@ std::span<const std::uint64_t> RandomSource::copy_earlier(const Bounds& bounds, 
     case 4: copy.insert(place(copy.size() + 1), other); break;
     case 5: *place(copy.size()) = other; break;
     case 6: std::ranges::reverse(copy); break;
-    case 7: *place(copy.size()) ^= bounds.role == Role::plain ? 1 : 'a' ^ 'A'; break;
+    case 7:
+    case 12: *place(copy.size()) ^= bounds.role == Role::plain ? 1 : 'a' ^ 'A'; break;
+    case 11: *place(copy.size()) += 1; break;
     default: break;
   }
   if (copy.size() < lengths.min || copy.size() > lengths.max ||
       !std::ranges::all_of(copy, [&](std::uint64_t value) { return bounds.contains(value); })) {
     return {};
   }
-  logged(copy.size());
-  std::uint64_t* const values = extend_log(copy.size());
-  std::ranges::copy(copy, values);
-  return {values, copy.size()};
+  return logged(copy);
 }
 
 // For laws about equality and order: the same real, the other zero, or the next of a row of reals
 // that are one short step apart. The step is the same throughout a case, so that a tolerance of
 // about that size ties each to the next, but not to the one after.
-double RandomSource::nearly(double earlier, const RealBounds& bounds) {
-  Random of_case(style_.bits);
+double RandomChooser::nearly(double earlier, const RealBounds& bounds) {
+  Random of_case(style_.seed());
   if (of_case.one_in(2))
     return earlier == 0 && bounds.min < 0 && random_.one_in(2) ? -earlier : earlier;
   const int digits = bounds.single ? 26 : 55;
@@ -75,7 +108,7 @@ double RandomSource::nearly(double earlier, const RealBounds& bounds) {
 
 // For the same laws: now and then, text that has just been repeated differs in the case of its
 // letters, so that a caseless comparison finds the two equal though they are not identical.
-void RandomSource::recase(const Bounds& bounds, std::size_t length) {
+void RandomChooser::recase(const Bounds& bounds, std::size_t length) {
   if (bounds.role == Role::index || !random_.one_in(4)) return;
   for (std::uint64_t& character : std::span(log_.get() + position_ - length, length)) {
     const std::uint64_t lower = character | ('a' ^ 'A');
@@ -85,16 +118,11 @@ void RandomSource::recase(const Bounds& bounds, std::size_t length) {
   }
 }
 
-void RandomSource::leave_draw() {
-  memory_ = after_arguments_;
-  lazy_calls_ = lazy_calls_of_arguments_;
-  echo_.end = 0;
-}
-
-std::size_t RandomSource::enter_part(const void* type) {
-  const unsigned habit = style_.relate_habit();
+void RandomChooser::enter_part(std::uint64_t type) {
+  const unsigned habit = style_.dice.echo;
   const std::uint64_t bits = random_.next();
-  if (echoing() || (bits & 7U) >= (habit == 0 ? 2 : habit == 3 ? 7 : 4)) return position_;
+  if (echoing() || is_winding_down() || (bits & 7U) >= (habit == 0 ? 2 : habit == 3 ? 7 : 4))
+    return;
   // The latest part of this type, or one before it.
   const std::size_t known = std::min(part_count_ - first_part_, parts_.size());
   const Span* found = nullptr;
@@ -105,23 +133,24 @@ std::size_t RandomSource::enter_part(const void* type) {
     found = &part;
     if (skip-- == 0) break;
   }
-  if (found != nullptr) {
+  if (found != nullptr && (found->end - found->begin) * room_.siblings <= most_repeated) {
     echo_ = *found;
-    slip_ = (bits >> 5U & 1U) == 0 || habit == 3
-                ? echo_.end
-                : echo_.begin + scaled(bits, echo_.end - echo_.begin);
+    echo_differs_at_ = (bits >> 5U & 1U) == 0 || habit == 3
+                           ? echo_.end
+                           : echo_.begin + scaled(bits, echo_.end - echo_.begin);
     echo_start_ = position_;
   }
-  return position_;
 }
 
-void RandomSource::leave_part(const void* type, std::size_t start) {
+void RandomChooser::leave_part(std::uint64_t type, std::size_t start) {
   if (start == echo_start_ && type == echo_.type) echo_.end = 0;
   parts_[part_count_++ % parts_.size()] = {type, start, position_};
 }
 
-void RandomSource::take_back(std::size_t position) {
+void RandomChooser::take_back(std::size_t position) {
   position_ = position;
+  memory_.streak_count = 0;
+  while (!new_lengths_.empty() && new_lengths_.back().position > position) new_lengths_.pop_back();
   echo_.end = 0;
   if (memory_.sequence.end > position) memory_.sequence = {};
   while (part_count_ > first_part_ && parts_[(part_count_ - 1) % parts_.size()].end > position) {

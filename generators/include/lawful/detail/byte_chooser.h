@@ -3,7 +3,7 @@
 #include <string_view>
 #include <vector>
 
-#include "lawful/source.h"
+#include "lawful/detail/chooser.h"
 
 namespace lawful::detail {
 
@@ -11,19 +11,19 @@ namespace lawful::detail {
 // little-endian bytes, and text as its own UTF-8, so that a fuzzer which sees the law compare them
 // can find them and write the other side in their place. Past the end, every choice is the
 // simplest.
-class ByteSource final : public Source {
+class ByteChooser final : public Chooser {
  public:
-  ByteSource(std::string_view bytes, shrink::Record* record) : Source(record), bytes_(bytes) {}
+  explicit ByteChooser(std::string_view bytes) : bytes_(bytes) { drops_oversize_ = true; }
+
+  std::uint64_t integer(const Bounds& bounds) override;
+  double real(const RealBounds& bounds) override;
+  std::size_t branch(Alternatives alternatives) override;
+  ChosenLength length(Lengths lengths, Members members) override;
+  std::span<const std::uint64_t> fill(const Bounds& bounds, Lengths lengths,
+                                      Arrangement arrangement) override;
+  bool retry(std::size_t /*position*/, std::size_t /*attempt*/) override { return !bytes_.empty(); }
 
  private:
-  std::uint64_t choose_integer(const Bounds& bounds) override;
-  double choose_real(const RealBounds& bounds) override;
-  std::span<const std::uint64_t> choose_integers(const Bounds& bounds, Lengths lengths) override;
-  std::size_t choose_branch(Alternatives alternatives) override;
-  std::size_t choose_length(Lengths lengths) override;
-  bool retry(std::size_t /*position*/, std::size_t /*attempt*/) override { return !bytes_.empty(); }
-  [[noreturn]] void overflow(bool /*too_deep*/) override { reject({"too large", {}}); }
-
   std::uint64_t read(std::size_t count);
 
   std::string_view bytes_;

@@ -1,6 +1,6 @@
 #include "integer_picker.h"
 
-#include "lawful/detail/utf8.h"
+#include "words.h"
 
 namespace lawful::detail {
 namespace {
@@ -21,12 +21,6 @@ void sprinkle(Random& random, Values values, unsigned odds, Pick pick) {
   }
 }
 
-// Text that parsers, formatters and escapers treat specially.
-constexpr std::array words{"\r\n"sv, "\\\\"sv, "\\\""sv, "\"\""sv, "%s"sv,   "%20"sv,
-                           "{}"sv,   "[]"sv,   "()"sv,   ".."sv,   "../"sv,  "//"sv,
-                           "-0"sv,   "0x"sv,   "1e9"sv,  "0.0"sv,  "null"sv, "true"sv,
-                           "nan"sv,  "</"sv,   "&a;"sv,  ", "sv,   "--"sv,   "\ufeff"sv};
-
 void write_word(IntegerPicker& picker, Values values, std::string_view word) {
   const std::uint64_t spare = values.size() - std::min(values.size(), word.size());
   const std::array places{std::uint64_t{0}, spare, picker.random.up_to(spare),
@@ -40,11 +34,11 @@ void write_word(IntegerPicker& picker, Values values, std::string_view word) {
 
 void fill_characters(IntegerPicker& picker, Values values) {
   const Style style = picker.style;
-  const CharacterPicker usual(style.usual_characters(), style.bits, picker.bounds);
+  const CharacterPicker usual(style.dice.usual_characters, style.seed(), picker.bounds);
   Random random = picker.random;
   for (std::uint64_t& value : values) value = usual.pick(random);
   if (style.rare_odds > 0) {
-    const CharacterPicker rare(style.rare_characters(), style.bits, picker.bounds);
+    const CharacterPicker rare(style.dice.rare_characters, style.seed(), picker.bounds);
     sprinkle(random, values, style.rare_odds, [&] { return rare.pick(random); });
   }
   picker.random = random;
@@ -87,8 +81,10 @@ void fill_ascending(IntegerPicker& picker, Values values) {
                        : picker.style.usual == Mode::small ? picker.style.span
                                                            : widest);
   const std::uint64_t least = habit != 1 ? 1 : 0;
-  std::uint64_t at =
-      std::min(picker.pick(picker.style.usual) - picker.bounds.min, width - stride * values.size());
+  // They start at a number of the case's style, or lead up to it, or pass through it.
+  const std::uint64_t focus = picker.pick(picker.style.usual) - picker.bounds.min;
+  const std::uint64_t lead = stride * (values.size() - 1) / 2 * random.below(3);
+  std::uint64_t at = std::min(focus - std::min(focus, lead), width - stride * (values.size() - 1));
   const std::uint64_t choices = stride + 1 - least;
   const std::uint64_t min = picker.bounds.min;
   for (std::uint64_t& value : values) {
@@ -113,12 +109,6 @@ void fill_runs(IntegerPicker& picker, Values values, std::uint64_t longest) {
 }
 
 }  // namespace
-
-Decoded first_unit(std::string_view text, const Bounds& bounds) {
-  const Decoded next = decode_utf8(text);
-  if (next.length > 0 && bounds.bits > 8) return next;
-  return {static_cast<unsigned char>(text[0]), 1};
-}
 
 CharacterPicker::CharacterPicker(unsigned which, std::uint64_t style_bits, const Bounds& bounds) {
   struct Class {
@@ -152,6 +142,13 @@ CharacterPicker::CharacterPicker(unsigned which, std::uint64_t style_bits, const
     const std::size_t count = 2 + random.below(4);
     chosen.table = special.substr(random.below(special.size() - count + 1), count);
   }
+  // Bytes have no characters past the first plane. They have the ends of their range in its place.
+  if (which == classes.size() - 1 && bounds.min == 0 && bounds.max == 0xFF) {
+    static constexpr auto ends = "\xff\xff\xff\0\0\xfe\x80\x7f"sv;
+    table_ = ends.data();
+    count_ = ends.size();
+    return;
+  }
   if (!chosen.table.empty()) {
     if (bounds.contains(static_cast<unsigned char>(classes[which].table[0])) &&
         bounds.contains('~')) {
@@ -174,7 +171,8 @@ std::uint64_t pick_integer(IntegerPicker& picker) {
   const Style& style = picker.style;
   if (picker.bounds.role == Role::plain) return picker.pick(style.usual);
   if (!is_character(picker.bounds)) return picker.uniform();
-  return CharacterPicker(style.usual_characters(), style.bits, picker.bounds).pick(picker.random);
+  return CharacterPicker(style.dice.usual_characters, style.seed(), picker.bounds)
+      .pick(picker.random);
 }
 
 void fill_keys(IntegerPicker& picker, Values values) {
@@ -188,6 +186,14 @@ void fill_integers(IntegerPicker& picker, Values values) {
   if (values.empty()) return;
   const std::size_t size = values.size();
   const bool text = is_character(picker.bounds);
+  // What is long is often blank, or one value throughout, and counters of runs must hold that.
+  constexpr std::size_t long_size = 200;
+  if (size > long_size && picker.random.one_in(4)) {
+    const std::array fills{picker.bounds.min, picker.bounds.max, pick_integer(picker)};
+    std::ranges::fill(values, fills[picker.random.below(fills.size())]);
+    if (picker.random.one_in(4)) values[picker.random.below(size)] = pick_integer(picker);
+    return;
+  }
   const std::uint64_t shape = picker.random.below(size < 8 ? 64 : 24);
   if (shape < 2) return fill_runs(picker, values, shape == 0 ? 2 * size : size / 4 + 2);
   if (shape < 5 && !text) return fill_ordered(picker, values, shape == 4);
@@ -203,7 +209,7 @@ void fill_integers(IntegerPicker& picker, Values values) {
   if (text && picker.style.rare == Mode::pool && !picker.pool->texts.empty()) {
     write_word(picker, values, picker.pool->texts[picker.random.below(picker.pool->texts.size())]);
   } else if (text && shape < 5) {
-    write_word(picker, values, words[picker.random.below(words.size())]);
+    write_word(picker, values, pick_word(picker.random, picker.bounds));
   }
 }
 

@@ -1,4 +1,4 @@
-#include "lawful/detail/record_source.h"
+#include "lawful/detail/record_chooser.h"
 
 #include <algorithm>
 #include <bit>
@@ -10,10 +10,11 @@
 
 namespace lawful::detail {
 
-RecordSource::RecordSource(shrink::Nodes guide, shrink::Record& record, Purpose purpose)
-    : Source(&record), guide_(guide), purpose_(purpose), frames_{{0, guide.size()}} {
-  replaying_ = true;
-  record.reserve(guide.size());
+RecordChooser::RecordChooser(shrink::Nodes guide, Purpose purpose)
+    : guide_(guide), purpose_(purpose), frames_{{0, guide.size()}} {
+  replaces_refused_ = false;
+  hears_branches_ = true;
+  drops_oversize_ = purpose == Purpose::shrinking;
   constexpr std::size_t spare_nodes = 1000;
   if (purpose == Purpose::shrinking) most_nodes_ = 2 * guide.size() + spare_nodes;
   for (const std::size_t at : shrink::children_of(guide, 0) | std::views::reverse) {
@@ -21,13 +22,13 @@ RecordSource::RecordSource(shrink::Nodes guide, shrink::Record& record, Purpose 
   }
 }
 
-bool RecordSource::has_spare_arguments() const {
+bool RecordChooser::has_spare_arguments() const {
   const Frame& frame = frames_.back();
   return frame.next < frame.end && guide_[frame.next].kind != Kind::draw;
 }
 
 // The next subtree in this place, or nothing.
-const shrink::Node* RecordSource::take() {
+const shrink::Node* RecordChooser::take() {
   Frame& frame = frames_.back();
   fill_ = std::max(frame.fill, nudge_);
   if (frame.next == frame.end || guide_[frame.next].kind == Kind::draw) return nullptr;
@@ -42,7 +43,7 @@ const shrink::Node* RecordSource::take() {
 }
 
 // Looks inside the next subtree if need be: a literal in an expression's place, say.
-const shrink::Node* RecordSource::take_inner(Kind kind) {
+const shrink::Node* RecordChooser::take_inner(Kind kind) {
   const shrink::Node* node = take();
   if (node != nullptr && node->kind == kind) return node;
   while (node != nullptr && node->kind != kind) node = node->size > 1 ? node + 1 : nullptr;
@@ -51,7 +52,7 @@ const shrink::Node* RecordSource::take_inner(Kind kind) {
 }
 
 // Goes into a node. One of another kind is handed on to the first child.
-void RecordSource::enter(const shrink::Node* node, Kind kind) {
+void RecordChooser::go_into(const shrink::Node* node, Kind kind) {
   Frame frame{.fill = node == nullptr ? fill_ : 0, .unrecorded = frames_.back().unrecorded};
   if (node != nullptr) {
     const auto at = static_cast<std::size_t>(node - guide_.data());
@@ -61,14 +62,14 @@ void RecordSource::enter(const shrink::Node* node, Kind kind) {
   frames_.push_back(frame);
 }
 
-void RecordSource::check(const shrink::Node* node, bool fits) {
+void RecordChooser::check(const shrink::Node* node, bool fits) {
   if (!fits && !frames_.back().unrecorded) misfit_ = true;
-  if (frozen_ > 0 && purpose_ == Purpose::shrinking && (!fits || node->frozen == 0)) {
-    reject({"no_shrink", {}});
+  if (source_->is_frozen() && purpose_ == Purpose::shrinking && (!fits || node->frozen == 0)) {
+    source_->reject({"no_shrink", {}});
   }
 }
 
-std::uint64_t RecordSource::choose_integer(const Bounds& bounds) {
+std::uint64_t RecordChooser::integer(const Bounds& bounds) {
   const shrink::Node* node = take_inner(Kind::integer);
   if (node == nullptr) {
     return shrink::nth_value(
@@ -80,7 +81,7 @@ std::uint64_t RecordSource::choose_integer(const Bounds& bounds) {
   return bounds.min - value < value - bounds.max ? bounds.min : bounds.max;
 }
 
-double RecordSource::choose_real(const RealBounds& bounds) {
+double RecordChooser::real(const RealBounds& bounds) {
   const shrink::Node* node = take_inner(Kind::real);
   const double wanted = node == nullptr ? bounds.origin + static_cast<double>(fill_)
                                         : std::bit_cast<double>(node->value);
@@ -90,16 +91,23 @@ double RecordSource::choose_real(const RealBounds& bounds) {
   }
   double value = std::clamp(wanted, bounds.min, bounds.max);
   if (bounds.single) value = static_cast<float>(value);
+  // A token may hold a value that 0.1.0 made in error: -0.0, or a float rounded out of its bounds.
+  const auto single = static_cast<float>(wanted);
+  if (purpose_ == Purpose::replaying && node != nullptr && bounds.single && single == wanted &&
+      std::nextafter(single, static_cast<float>(value)) == value)
+    return wanted;
+  if (purpose_ == Purpose::shrinking && !bounds.contains(value)) value = bounds.min;
   if (node != nullptr) check(node, value == wanted);
   return value;
 }
 
-std::span<const std::uint64_t> RecordSource::choose_integers(const Bounds& bounds,
-                                                             Lengths lengths) {
-  values_.resize(choose_length(lengths));
+std::span<const std::uint64_t> RecordChooser::fill(const Bounds& bounds, Lengths lengths,
+                                                   Arrangement /*arrangement*/) {
+  values_.resize(length(lengths, {}).length);
   // Nearly always the record fits, and a large case is read many times.
   Frame& frame = frames_.back();
-  const std::size_t most = frozen_ > 0 ? 0 : std::min(values_.size(), frame.end - frame.next);
+  const std::size_t most =
+      source_->is_frozen() ? 0 : std::min(values_.size(), frame.end - frame.next);
   const shrink::Nodes nodes = guide_.subspan(frame.next, most);
   std::size_t fitting = 0;
   for (; fitting < most && nodes[fitting].kind == Kind::integer &&
@@ -109,12 +117,12 @@ std::span<const std::uint64_t> RecordSource::choose_integers(const Bounds& bound
   }
   frame.next += fitting;
   position_ += fitting;
-  for (std::uint64_t& value : std::span(values_).subspan(fitting)) value = choose_integer(bounds);
-  leave();
+  for (std::uint64_t& value : std::span(values_).subspan(fitting)) value = integer(bounds);
+  frames_.pop_back();
   return values_;
 }
 
-std::size_t RecordSource::choose_branch(Alternatives alternatives) {
+std::size_t RecordChooser::branch(Alternatives alternatives) {
   const shrink::Node* node = take();
   const bool is_branch = node != nullptr && node->kind == Kind::branch;
   check(node, is_branch && node->value < alternatives.count);
@@ -122,29 +130,45 @@ std::size_t RecordSource::choose_branch(Alternatives alternatives) {
   const std::uint64_t wanted = is_branch                                     ? node->value
                                : node == nullptr && frames_.back().fill == 0 ? fill_
                                                                              : 0;
-  enter(node, Kind::branch);
+  go_into(node, Kind::branch);
   return std::min<std::uint64_t>(wanted, alternatives.count - 1);
 }
 
-std::size_t RecordSource::choose_length(Lengths lengths) {
+ChosenLength RecordChooser::length(Lengths lengths, Members /*members*/) {
   const shrink::Node* node = take_inner(Kind::sequence);
   const std::uint64_t wanted = node != nullptr ? node->value : lengths.min + (fill_ > 0 ? 1 : 0);
-  const std::size_t length = std::clamp<std::uint64_t>(wanted, lengths.min, lengths.max);
-  if (node != nullptr) check(node, length == wanted);
-  if (length > most_nodes_) overflow(false);
+  const std::size_t count = std::clamp<std::uint64_t>(wanted, lengths.min, lengths.max);
+  if (node != nullptr) check(node, count == wanted);
+  if (count > most_nodes_) source_->overflow(false);
   fill_ -= std::min<std::uint64_t>(fill_, 1);
-  enter(node, Kind::sequence);
-  return length;
+  go_into(node, Kind::sequence);
+  return {count};
 }
 
-void RecordSource::enter_group() {
-  const shrink::Node* node = take();
-  check(node, node != nullptr && node->kind == Kind::group);
-  enter(node, Kind::group);
+std::uint64_t RecordChooser::enter(Scope scope, std::uint64_t detail) {
+  if (scope == Scope::draw || scope == Scope::inner_draw) {
+    enter_draw(detail, scope == Scope::inner_draw);
+  } else if (scope == Scope::group || scope == Scope::extension) {
+    const shrink::Node* node = take();
+    const bool is_group = node != nullptr && node->kind == Kind::group;
+    const bool is_older = scope == Scope::extension && node != nullptr && !is_group;
+    check(node, is_group || is_older);
+    go_into(node, Kind::group);
+    frames_.back().unrecorded = frames_.back().unrecorded || is_older;
+  }
+  return 0;
+}
+
+void RecordChooser::leave(Scope scope, std::uint64_t /*detail*/, std::uint64_t /*mark*/) {
+  if (scope == Scope::retries) {
+    nudge_ = 0;
+  } else if (scope != Scope::lazy && scope != Scope::resize) {
+    frames_.pop_back();
+  }
 }
 
 // A mended law may draw more than the recorded case reached, and takes the simplest values there.
-void RecordSource::enter_draw(std::uint64_t key, bool nested) {
+void RecordChooser::enter_draw(std::uint64_t key, bool nested) {
   const shrink::Node* node = nullptr;
   if (Frame& frame = frames_.back(); nested) {
     if (frame.next < frame.end && guide_[frame.next].kind == Kind::draw) {
@@ -155,24 +179,19 @@ void RecordSource::enter_draw(std::uint64_t key, bool nested) {
     left.pop_back();
   }
   fill_ = 0;
-  enter(node, Kind::draw);
+  go_into(node, Kind::draw);
   frames_.back().unrecorded = node == nullptr;
   if (node != nullptr) ++position_;
 }
 
 // A value that came from the record would only be refused again. One that was filled in can be
 // the next simplest.
-bool RecordSource::retry(std::size_t position, std::size_t attempt) {
+bool RecordChooser::retry(std::size_t position, std::size_t attempt) {
   if (position != position_) return false;
   Frame& frame = frames_.back();
   if (frame.next > 0 && guide_[frame.next - 1].kind == Kind::blank) --frame.next;
   nudge_ = attempt;
   return true;
-}
-
-void RecordSource::overflow(bool too_deep) {
-  if (purpose_ == Purpose::shrinking) reject({"too large", {}});
-  Source::overflow(too_deep);
 }
 
 }  // namespace lawful::detail

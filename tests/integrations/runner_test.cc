@@ -112,7 +112,7 @@ TEST_F(Runner, FollowsTheShardingProtocol) {
 TEST_F(Example, SortFindsItsLostDuplicate) {
   const Ran ran = shell(built("examples/sort"));
   EXPECT_EQ(ran.code, 1);
-  EXPECT_THAT(ran.output, HasSubstr("\n  xs = {0, 0}\n"));
+  EXPECT_THAT(ran.output, HasSubstr("\n  xs = {0, 0, 0, 0}\n"));
 }
 
 // Later releases of these libraries have mended the bugs.

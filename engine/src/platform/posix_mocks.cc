@@ -22,7 +22,8 @@ bool seal() {
   const sock_filter allow = BPF_STMT(BPF_RET | BPF_K, SECCOMP_RET_ALLOW);
   const sock_filter deny = BPF_STMT(BPF_RET | BPF_K, SECCOMP_RET_ERRNO | EPERM);
   std::vector<sock_filter> rules{BPF_STMT(BPF_LD | BPF_W | BPF_ABS, offsetof(seccomp_data, nr))};
-  for (const unsigned call : {SYS_exit_group, SYS_futex, SYS_brk, SYS_mmap, SYS_munmap})
+  for (const unsigned call :
+       std::initializer_list<unsigned>{SYS_exit_group, SYS_futex, SYS_brk, SYS_mmap, SYS_munmap})
     rules.insert(rules.end(), {BPF_JUMP(BPF_JMP | BPF_JEQ | BPF_K, call, 0, 1), allow});
   rules.insert(rules.end(),
                {BPF_JUMP(BPF_JMP | BPF_JEQ | BPF_K, SYS_write, 1, 0), deny,

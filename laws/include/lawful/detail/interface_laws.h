@@ -129,7 +129,7 @@ auto command_of(const Make& make, Types<Params...> /*parameters*/, std::vector<s
     while (std::ranges::count(names, name) > 0) name += "'";
     names.push_back(name);
     if (has_terms) contracted.push_back(name);
-    const auto run = [make](Instance<T, decltype(make())>& instance, Given<Params>&... given) {
+    const auto run = [=](Instance<T, decltype(make())>& instance, Given<Params>&... given) {
       std::vector<std::shared_ptr<void>> others;
       const auto call_with = [&](auto&&... args) {
         const auto& terms = terms_for<Op, I, H>();

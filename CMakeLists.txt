@@ -6,6 +6,7 @@ option(LAWFUL_BUILD_BENCH "Build the benchmarks, which need RapidCheck" OFF)
 option(LAWFUL_INSTALL "Add install and package rules" ${PROJECT_IS_TOP_LEVEL})
 option(LAWFUL_ENGINE "Build everything; when off, only contracts, which have no dependencies" ON)
 set(LAWFUL_GTEST AUTO CACHE STRING "Build the GoogleTest adapter: ON, OFF, or AUTO for when GoogleTest is at hand")
+set(LAWFUL_PROTOBUF AUTO CACHE STRING "Build lawful::protobuf: ON, OFF, or AUTO for when protobuf is at hand")
 option(LAWFUL_FETCH "Download a pinned release of a dependency that is not installed" ON)
 option(LAWFUL_OPTIMIZE "Optimise the library, whatever the build type" ON)
 

@@ -2,15 +2,17 @@ include(CMakePackageConfigHelpers)
 
 set(package_folder ${CMAKE_INSTALL_LIBDIR}/cmake/lawful)
 
-# Three parts, so that a user loads only those whose dependencies they have.
+# Four parts, so that a user loads only those whose dependencies they have.
 get_property(engine GLOBAL PROPERTY lawful_targets)
 set(contracts lawful_reporting lawful_contracts)
-set(gtest "")
-if(TARGET lawful_gtest)
-  set(gtest lawful_gtest)
-endif()
-list(REMOVE_ITEM engine ${contracts} ${gtest})
-foreach(part contracts engine gtest)
+foreach(part gtest protobuf)
+  set(${part} "")
+  if(TARGET lawful_${part})
+    set(${part} lawful_${part})
+  endif()
+endforeach()
+list(REMOVE_ITEM engine ${contracts} ${gtest} ${protobuf})
+foreach(part contracts engine gtest protobuf)
   if(${part})
     install(TARGETS ${${part}} EXPORT lawful_${part})
     install(EXPORT lawful_${part} NAMESPACE lawful:: DESTINATION ${package_folder})
@@ -25,7 +27,7 @@ install(DIRECTORY docs TYPE DOC FILES_MATCHING PATTERN *.md)
 
 configure_package_config_file(cmake/lawfulConfig.cmake.in lawfulConfig.cmake INSTALL_DESTINATION ${package_folder})
 write_basic_package_version_file(lawfulConfigVersion.cmake COMPATIBILITY SameMinorVersion)
-install(FILES cmake/discover.cmake ${PROJECT_BINARY_DIR}/lawfulConfig.cmake
+install(FILES cmake/discover.cmake cmake/protobuf.cmake ${PROJECT_BINARY_DIR}/lawfulConfig.cmake
               ${PROJECT_BINARY_DIR}/lawfulConfigVersion.cmake DESTINATION ${package_folder})
 
 function(lawful_pkg_config name libs requires)
@@ -54,6 +56,9 @@ if(LAWFUL_ENGINE)
   lawful_pkg_config(lawful-fuzz -llawful_fuzz lawful)
   if(gtest)
     lawful_pkg_config(lawful-gtest "-llawful_gtest ${supervisor}" "lawful gtest")
+  endif()
+  if(protobuf)
+    lawful_pkg_config(lawful-protobuf -llawful_protobuf "lawful protobuf")
   endif()
 endif()
 

@@ -9,3 +9,9 @@ if(LAWFUL_GTEST AND TARGET GTest::gtest)
     USES lawful supervisor NEEDS absl::strings)
   target_link_libraries(lawful_gtest PUBLIC GTest::gtest)
 endif()
+
+# Static too, as a program must have only one protobuf.
+if(LAWFUL_PROTOBUF AND TARGET protobuf::libprotobuf)
+  lawful_library(protobuf STATIC SOURCES protobuf.cc protobuf_fields.cc protobuf_well_known.cc USES generators)
+  target_link_libraries(lawful_protobuf PUBLIC protobuf::libprotobuf)
+endif()

@@ -27,10 +27,12 @@ tests(shrink_test SOURCES shrink/search_test.cc LINKS problems)
 
 test_program(print_everyday SOURCES generators/print_everyday.cc LINKS lawful::generators)
 add_custom_command(OUTPUT printed_samples.inc COMMAND print_everyday printed_samples.inc DEPENDS print_everyday)
+find_library(LAWFUL_RE2 re2 REQUIRED)
 tests(generators_test
-  SOURCES generators/combinators_test.cc generators/compile_back_test.cc generators/reach_test.cc
+  SOURCES generators/combinators_test.cc generators/compile_back_test.cc generators/reach_test.cc generators/regex_test.cc
+          generators/abseil_test.cc generators/made_test.cc generators/types_test.cc
           generators/show_test.cc generators/values_test.cc printed_samples.inc
-  LINKS absl::btree absl::flat_hash_set absl::inlined_vector absl::str_format)
+  LINKS absl::btree absl::cord absl::flat_hash_set absl::inlined_vector absl::statusor absl::str_format absl::time ${LAWFUL_RE2})
 target_include_directories(generators_test SYSTEM PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
 
 tests(engine_test
@@ -50,6 +52,11 @@ tests(integrations_test
           integrations/gtest_test.cc integrations/runner_test.cc integrations/saved_test.cc
           integrations/startup_test.cc
   LINKS lawful::fuzz lawful_json)
+add_library(shop_proto OBJECT integrations/protos/shop.proto)
+protobuf_generate(TARGET shop_proto APPEND_PATH)
+target_include_directories(shop_proto SYSTEM PUBLIC ${CMAKE_CURRENT_BINARY_DIR})
+target_link_libraries(shop_proto PUBLIC protobuf::libprotobuf)
+tests(protobuf_test SOURCES integrations/protobuf_test.cc LINKS lawful::protobuf shop_proto)
 test_program(gtest_subject SOURCES integrations/subjects/gtest_subject.cc
   LINKS lawful::gtest lawful::runner GTest::gmock GTest::gtest_main)
 test_program(runner_subject SOURCES integrations/subjects/runner_subject.cc LINKS lawful::runner)

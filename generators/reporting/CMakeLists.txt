@@ -1,1 +1,1 @@
-lawful_library(reporting SOURCES difference.cc failure.cc printer.cc utf8.cc)
+lawful_library(reporting SOURCES difference.cc failure.cc names.cc printer.cc utf8.cc)

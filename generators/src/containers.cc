@@ -53,12 +53,6 @@ Gen<std::vector<T>> integer_vectors(const Bounds& bounds, Lengths lengths) {
   template Gen<std::vector<T>> integer_vectors<T>(const Bounds&, Lengths);
 LAWFUL_FOR_EACH_INTEGER(LAWFUL_INSTANTIATE)
 
-void refuse_element(Int128 value, Int128 least, Int128 greatest) {
-  throw Misuse("The value " + show(value) +
-               " does not fit an element of gen::container, which holds " + show(least) + " to " +
-               show(greatest) + "; give the two the same type.");
-}
-
 Gen<std::vector<std::size_t>> distinct_indices(std::size_t count, Lengths lengths, bool sorted) {
   if (lengths.min > count) {
     throw Misuse("There is no way to pick " + show(lengths.min) + " of " + show(count) +

@@ -115,6 +115,7 @@ std::uint64_t EnumeratingChooser::rank(std::uint64_t last) {
 }
 
 std::uint64_t EnumeratingChooser::integer(const Bounds& bounds) {
+  is_partial_ = is_partial_ || bounds.meaning == Meaning::enumerator;
   if (bounds.min == bounds.max) return bounds.min;
   return logged(value_of_rank(bounds, rank(bounds.max - bounds.min)));
 }

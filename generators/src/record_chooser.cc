@@ -148,6 +148,10 @@ ChosenLength RecordChooser::length(Lengths lengths, Members /*members*/) {
 std::uint64_t RecordChooser::enter(Scope scope, std::uint64_t detail) {
   if (scope == Scope::draw || scope == Scope::inner_draw) {
     enter_draw(detail, scope == Scope::inner_draw);
+  } else if (scope == Scope::parts) {
+    const shrink::Node* node = take();
+    check(node, node != nullptr && node->kind == Kind::sequence);
+    go_into(node, Kind::sequence);
   } else if (scope == Scope::group || scope == Scope::extension) {
     const shrink::Node* node = take();
     const bool is_group = node != nullptr && node->kind == Kind::group;

@@ -3,12 +3,31 @@
 #include <limits>
 
 #include "lawful/failure.h"
+#include "lawful/gen/enums.h"
+#include "lawful/show.h"
 
 namespace lawful::detail {
 
 Bounds element_bounds(std::size_t count) {
   if (count == 0) throw Misuse("gen::element needs at least one value to pick from.");
   return index_bounds(count);
+}
+
+Bounds enumerator_bounds(const std::vector<Enumerator>& all, const char* type_signature) {
+  if (all.empty()) {
+    throw Misuse("The enum " + type_in(type_signature) +
+                 " has no enumerator from -128 to 1023 or at a single bit, which is where Lawful "
+                 "looks; give it a generator, such as gen::element({A, B}).");
+  }
+  Bounds bounds = index_bounds(all.size());
+  bounds.meaning = Meaning::enumerator;
+  return bounds;
+}
+
+void refuse_element(Int128 value, Int128 least, Int128 greatest) {
+  throw Misuse("The value " + show(value) +
+               " does not fit the type that it is put in, which holds " + show(least) + " to " +
+               show(greatest) + "; generate that type.");
 }
 
 Selection::Selection() = default;

@@ -6,6 +6,7 @@
 #include <string>
 #include <utility>
 
+#include "lawful/detail/narrator.h"
 #include "lawful/failure.h"
 
 namespace lawful {
@@ -98,7 +99,12 @@ void Source::overflow(bool too_deep) {
 
 void Source::Group::open(Role role, Scope scope) {
   source_.chooser_.enter(scope, 0);
-  at_ = source_.write({.size = unclosed, .kind = Kind::group, .role = role});
+  at_ = source_.write(scope == Scope::parts
+                          ? shrink::Node{.max = detail::most_choices,
+                                         .size = unclosed,
+                                         .kind = Kind::sequence,
+                                         .role = role}
+                          : shrink::Node{.size = unclosed, .kind = Kind::group, .role = role});
 }
 
 void Source::Branch::open(std::size_t count) {
@@ -156,6 +162,7 @@ void Source::Attempts::settle(bool kept) {
 void Source::Filter::refuse(const std::source_location& place) {
   constexpr std::size_t most_attempts = 100;
   if (source_.record_ != nullptr) source_.record_->resize(nodes_);
+  if (source_.narrator != nullptr) source_.narrator->latest = {};
   source_.chooser_.take_back(position_);
   if (++attempts_ == most_attempts || !source_.chooser_.retry(position_, attempts_))
     source_.reject({"filter", place});

@@ -8,6 +8,7 @@
 #include "integer_types.h"
 #include "lawful/detail/utf8.h"
 #include "lawful/failure.h"
+#include "lawful/gen/regex.h"
 
 namespace lawful {
 namespace detail {
@@ -75,6 +76,18 @@ Gen<std::basic_string<C>> unicode(Lengths lengths) {
 
 #define LAWFUL_INSTANTIATE(C) template Gen<std::basic_string<C>> unicode<C>(Lengths);
 LAWFUL_FOR_EACH_CHARACTER(LAWFUL_INSTANTIATE)
+
+Gen<std::string> path_texts() {
+  const Gen<std::string> name = gen::choice(
+      gen::element({"a", "b", "", ".", ".."}), gen::regex(R"([ab]{1,3}(\.[ab]{0,3}){0,2})"),
+      gen::regex(R"([a-z. ~*?:\\%-]+)"), gen::regex(R"([^/\x00]+)"));
+  // An empty name makes a root, or a doubled or trailing slash.
+  return gen::vector(name).map([](const std::vector<std::string>& names) {
+    std::string text;
+    for (const std::string& each : names) text += (&each == names.data() ? "" : "/") + each;
+    return text;
+  });
+}
 
 }  // namespace detail
 

@@ -15,8 +15,36 @@ class testing::internal::TestEventListenersAccessor {
   static TestEventListener& all() { return *UnitTest::GetInstance()->listeners().repeater(); }
 };
 
+// GoogleTest befriends this class too, and defines it only on Fuchsia. It gives the current test
+// one more result for as long as it lives.
+class testing::internal::FuchsiaDeathTest {
+ public:
+  FuchsiaDeathTest(const TestInfo& test, const TestPartResult& part)
+      : parts_(const_cast<TestResult*>(test.result())->test_part_results_), place_(parts_.size()) {
+    parts_.push_back(part);
+  }
+  FuchsiaDeathTest(const FuchsiaDeathTest&) = delete;
+  ~FuchsiaDeathTest() {
+    while (parts_.size() > place_) parts_.pop_back();
+  }
+
+ private:
+  std::vector<TestPartResult>& parts_;
+  std::size_t place_;
+};
+
 namespace lawful::detail {
 namespace {
+
+// GoogleTest cannot be asked for this while it reports a result, as it holds its lock then.
+const testing::TestInfo* current_test = nullptr;
+
+// Makes `HasFatalFailure()` and its kin true until the case ends, wherever they are called.
+void show_to_test(const testing::TestPartResult& part) {
+  CaseContext* own = CaseContext::own();
+  if (own != nullptr && !own->runs_beside_others() && current_test != nullptr)
+    own->hold_until_end(std::make_shared<testing::internal::FuchsiaDeathTest>(*current_test, part));
+}
 
 using Intercept = testing::ScopedFakeTestPartResultReporter;
 
@@ -49,6 +77,7 @@ class Reporter final : public Intercept {
   void ReportTestPartResult(const testing::TestPartResult& part) override {
     if (part.passed()) return;
     if (case_is_clean()) had_fatal = had_nonfatal = false;
+    const bool is_first_of_kind = part.fatally_failed() ? !had_fatal : !had_nonfatal;
     had_fatal = had_fatal || part.fatally_failed();
     had_nonfatal = had_nonfatal || part.nonfatally_failed();
     const bool has_place = part.file_name() != nullptr;
@@ -58,6 +87,7 @@ class Reporter final : public Intercept {
             : fail_case({.message = part.summary(),
                          .file = has_place ? part.file_name() : "",
                          .line = has_place ? static_cast<std::uint32_t>(part.line_number()) : 0});
+    if (part.failed() && is_first_of_kind) show_to_test(part);
     if (!taken && part.failed()) strays.push_back(part);
     if (part.fatally_failed() && CaseContext::own() != nullptr) stop_if_listeners_would(part);
   }
@@ -72,6 +102,7 @@ class Interception {
     const std::lock_guard lock(mutex);
     if (users++ > 0) return;
     all_threads.emplace(Intercept::INTERCEPT_ALL_THREADS);
+    current_test = testing::UnitTest::GetInstance()->current_test_info();
     thrown_by_listeners.reset();
     breaks = GTEST_FLAG_GET(break_on_failure);
     throws = GTEST_FLAG_GET(throw_on_failure);

@@ -4,6 +4,7 @@
 
 #include "gtest_run.h"
 #include "lawful/detail/definition.h"
+#include "lawful/detail/token.h"
 #include "lawful/gtest.h"
 
 namespace lawful::detail {
@@ -35,7 +36,7 @@ std::set<std::string>& registered() {
 void add_test(const TestInfo& info, const std::source_location& place, std::function<void()> body) {
   registered().insert(std::string(info.suite) + "." + info.name);
   testing::internal::MakeAndRegisterTestInfo(
-      info.suite, info.name, nullptr, nullptr,
+      info.suite, info.name, info.type, nullptr,
       testing::internal::CodeLocation(place.file_name(), static_cast<int>(place.line())),
       info.fixture, info.set_up_suite, info.tear_down_suite, new Factory(std::move(body)));
 }
@@ -66,15 +67,45 @@ std::vector<std::string> names_in(std::string_view parameters) {
   return names;
 }
 
+std::string key_of(const testing::TestInfo& test) {
+  return std::string(test.test_suite_name()) + "." + test.name();
+}
+
+// "All/Fixture.Name/3" and "Fixture/0.Name" are instances of the law Fixture.Name.
+bool is_instance(const testing::TestInfo& test, const TestInfo& law) {
+  const std::string suite = "/" + std::string(test.test_suite_name()) + "/";
+  return suite.find("/" + std::string(law.suite) + "/") != std::string::npos &&
+         (std::string(test.name()) + "/").starts_with(std::string(law.name) + "/");
+}
+
+// A pin that is of no instance at all is kept, so that it fails.
+bool is_of_other_instance(const std::string& token, const TestInfo& law,
+                          const std::string& own_key) {
+  const std::uint32_t mark = mark_in(packed_in(token));
+  const testing::UnitTest& all = *testing::UnitTest::GetInstance();
+  for (int suite = 0; suite < all.total_test_suite_count() && mark != mark_of(own_key); ++suite) {
+    for (int i = 0; i < all.GetTestSuite(suite)->total_test_count(); ++i) {
+      const testing::TestInfo& test = *all.GetTestSuite(suite)->GetTestInfo(i);
+      if (is_instance(test, law) && mark_of(key_of(test)) == mark) return true;
+    }
+  }
+  return false;
+}
+
 void run_declared(const TestInfo& info, const std::source_location& place) {
+  const testing::TestInfo& test = *testing::UnitTest::GetInstance()->current_test_info();
   Definition definition = info.make().definition();
-  definition.suite = info.suite;
+  definition.suite = test.test_suite_name();
+  definition.name = test.name();
   const std::vector<std::string> names = names_in(info.parameters);
   for (std::size_t i = 0; i < std::min(names.size(), definition.names.size()); ++i) {
     if (!names[i].empty() && definition.gens[i].name().empty()) definition.names[i] = names[i];
   }
-  for (auto [pin, end] = pins().equal_range(definition.key()); pin != end; ++pin)
-    definition.pins.push_back(pin->second);
+  for (auto [pin, end] = pins().equal_range(std::string(info.suite) + "." + info.name); pin != end;
+       ++pin) {
+    if (!is_of_other_instance(pin->second, info, definition.key()))
+      definition.pins.push_back(pin->second);
+  }
   const Law law(std::move(definition));
   run_in_test(law, {std::string("LAW_PIN(") + info.suite + ", " + info.name + ", ", ");"}, false,
               place);
@@ -96,17 +127,29 @@ std::string test_name(const std::string& suite, const std::string& text) {
 
 }  // namespace
 
-bool register_law(const TestInfo& info, const std::source_location& place) {
-  const std::string name = std::string(info.suite) + "." + info.name;
-  add_test(info, place, [info, place, name, twice = registered().contains(name)] {
-    try {
-      if (twice) throw Misuse("Two laws are named " + show(name) + "; rename one.");
-      run_declared(info, place);
-    } catch (const Misuse& misuse) {
-      add_failure(misuse.what(), place);
-    }
+void run_instance(const TestInfo& info, const std::source_location& place) {
+  try {
+    run_declared(info, place);
+  } catch (const Misuse& misuse) {
+    add_failure(misuse.what(), place);
+  }
+}
+
+bool register_instance(const TestInfo& info, const std::string& type_name,
+                       const std::source_location& place) {
+  const std::string suite = info.suite + (type_name.empty() ? "" : "/" + type_name);
+  const std::string name = suite + "." + info.name;
+  TestInfo instance = info;
+  instance.suite = suite.c_str();
+  add_test(instance, place, [info, place, name, twice = registered().contains(name)] {
+    twice ? add_failure("Two laws are named " + show(name) + "; rename one.", place)
+          : run_instance(info, place);
   });
   return true;
+}
+
+bool register_law(const TestInfo& info, const std::source_location& place) {
+  return register_instance(info, "", place);
 }
 
 bool register_pin(const char* suite, const char* name, const char* token) {

@@ -23,21 +23,25 @@ void fail_hook(const char* name) {
   fail_case({.label = name, .message = std::string("The ") + name + " returned false."});
 }
 
-std::string call_text(const std::string& command, std::initializer_list<Showable> arguments) {
-  std::string text = command + "(";
-  for (const Showable& argument : arguments)
-    text += (&argument == arguments.begin() ? "" : ", ") + argument.text();
-  return text + ");";
+Printed call_text(const std::string& command, const Texts& arguments) {
+  Printed call{command + "("};
+  for (const Printed& argument : arguments) {
+    call.text += (&argument == arguments.data() ? "" : ", ") + argument.text;
+    if (call.gap.empty()) call.gap = argument.gap;
+  }
+  call.text += ");";
+  return call;
 }
 
 // The model is noted before each step, as the step may crash.
-void Stepper::begin(const std::string& call) {
+void Stepper::begin(const Printed& call) {
   if (model_ != nullptr) {
     constexpr std::size_t longest_model = 1000;
     note_ = CaseContext::own()->add_note(
         "The model before the last step: " + model_->text(longest_model), note_);
   }
-  line_ = drawing.show("", call_ = call);
+  call_ = call.text;
+  line_ = drawing.show("", call);
 }
 
 void Stepper::returned(Showable result) {

@@ -173,10 +173,10 @@ class Race {
   void describe() {
     if (!drawing_.shows()) return;
     CaseContext::own()->drop_values(first_line_);
-    for (const auto& step : prefix_) drawing_.show("", step->text());
+    for (const auto& step : prefix_) drawing_.show("", {step->text()});
     for (int thread = 0; const Steps& branch : branches_) {
       const std::string name = "thread " + std::to_string(++thread) + ": ";
-      for (const auto& step : branch) drawing_.show("", name + step->text());
+      for (const auto& step : branch) drawing_.show("", {name + step->text()});
     }
   }
 

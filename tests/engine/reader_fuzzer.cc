@@ -1,4 +1,4 @@
-// libFuzzer target for everything that reads a token or a saved file.
+// libFuzzer target for everything that reads a token, a saved file or a pattern.
 #include <lawful/detail/saved.h>
 #include <lawful/detail/token.h>
 #include <lawful/lawful.h>
@@ -16,6 +16,10 @@ extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size
   try {
     parse_saved_case(bytes);
   } catch (const lawful::Misuse&) {  // A refusal is a right answer.
+  }
+  try {
+    static_cast<void>(lawful::gen::regex(bytes));
+  } catch (const lawful::Misuse&) {  // So it is here.
   }
   // With the right mark and checksum, the bytes reach the generators.
   const std::string packed = pack(mark_of("fuzzed"), {}).append(bytes);

@@ -8,6 +8,7 @@
 #include <chrono>
 #include <complex>
 #include <deque>
+#include <filesystem>
 #include <forward_list>
 #include <list>
 #include <map>
@@ -40,6 +41,12 @@ struct Shape {
   bool operator==(const Shape&) const = default;
 };
 
+struct Packet {
+  char name[2];
+  Point corners[1][2];
+  bool operator==(const Packet&) const = default;
+};
+
 using Everyday = lawful::detail::Types<
     bool, char, signed char, wchar_t, char8_t, char16_t, char32_t, std::int64_t, std::uint64_t,
     lawful::detail::Int128, lawful::detail::Uint128, std::byte, float, double, std::string,
@@ -51,7 +58,7 @@ using Everyday = lawful::detail::Types<
     std::tuple<std::vector<int>>, std::tuple<int, std::string, bool>,
     std::variant<std::monostate, int, long, std::string, std::vector<int>>, std::variant<int, int>,
     std::complex<float>, std::chrono::milliseconds, std::chrono::system_clock::time_point,
-    std::chrono::year_month_day, std::chrono::weekday, Shape>;
+    std::chrono::year_month_day, std::chrono::weekday, Shape, Packet, std::filesystem::path>;
 
 inline constexpr std::uint64_t samples_of_each = 12;
 

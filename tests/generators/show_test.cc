@@ -66,10 +66,10 @@ TEST(Show, UsesATypesOwnPrinter) {
 
 TEST(Show, NamesATypeThatHasNone) {
   EXPECT_EQ(show(Opaque()), "/* Opaque */");
-  EXPECT_EQ(show(WithArray()), "/* WithArray */");
+  EXPECT_EQ(show(WithArray()), R"(WithArray{.id = 0, .name = ""})");
   EXPECT_EQ(show(WithBase()), "/* WithBase */");
   EXPECT_EQ(show(WithUnion()), "/* WithUnion */");
-  EXPECT_EQ(show(Plain{3}), "Plain{3}");
+  EXPECT_EQ(show(Plain{3}), "Plain{.a = 3}");
 }
 
 TEST(Show, SurvivesAPrinterThatThrows) {
@@ -92,9 +92,10 @@ TEST(Any, CoversAbseilsContainersAndPointers) {
   EXPECT_EQ(smallest(gen::any<absl::InlinedVector<int, 4>>(), has_two), "{0, 0}");
   EXPECT_EQ(smallest(gen::any<std::shared_ptr<int>>(), [](const auto& p) { return p && *p < 0; }),
             "std::make_shared<int>(-1)");
-  EXPECT_EQ(smallest(gen::any<Linked>(),
-                     [](const Linked& list) { return list.next && list.next->value > 0; }),
-            "Linked{0, std::make_unique<Linked>(Linked{1, nullptr})}");
+  EXPECT_EQ(
+      smallest(gen::any<Linked>(),
+               [](const Linked& list) { return list.next && list.next->value > 0; }),
+      "Linked{.value = 0, .next = std::make_unique<Linked>(Linked{.value = 1, .next = nullptr})}");
 }
 
 TEST(Any, MakesOnlyValidDates) {

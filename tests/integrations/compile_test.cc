@@ -19,14 +19,17 @@ TEST_F(Compiler, SaysWhatToWriteForEachCommonMistake) {
     #include <lawful/conformance.h>
     #include <lawful/machine.h>
     class Secret { int x; };
-    enum Colour { red };
     LAWFUL_OPERATION(Size, size);
     LAWFUL_OPERATION(Grow, grow);
     struct Sized : lawful::Interface<lawful::Needs<Size>> {};
     struct Growing : lawful::Interface<Sized, lawful::Needs<Grow, void(int)>> {};
     auto a = lawful::law("no generator", [](Secret) {});
-    auto b = lawful::law("an enum", [](Colour) {});
-    auto c = lawful::law("too few", lawful::gen::any<int>(), [](int, int) {});
+    const auto ints = lawful::gen::any<int>();
+    auto b = lawful::law("too many", ints, ints, [](int) {});
+    auto c = lawful::law("another type", ints, [](std::string) {});
+    auto i = lawful::law("body first", [](int) {}, ints);
+    auto j = lawful::law("no place", lawful::gen::ascii(), [](int, int) {});
+    auto k = lawful::gen::choice(ints, lawful::gen::any<unsigned>());
     auto d = lawful::law("auto", [](auto) {});
     auto e = lawful::law("a number", [](int x) { return x; });
     auto f = lawful::gen::any<int>().bind([](int x) { return x; });
@@ -36,8 +39,9 @@ TEST_F(Compiler, SaysWhatToWriteForEachCommonMistake) {
   )");
   EXPECT_NE(ran.code, 0);
   for (const char* sentence :
-       {"has no generator for this type", "cannot list an enum",
-        "take one value from each generator", "needs generators before it",
+       {"has no generator for this type", "more generators than its body",
+        "cannot take the values of its generators", "must come last", "fits no parameter",
+        "name the one that they all convert to", "needs generators before it",
         "must return bool or nothing", "for a plain value, use map", "system by reference",
         "model as Model&", "lacks `size`", "lacks `grow`"}) {
     EXPECT_THAT(ran.output, HasSubstr(sentence));

@@ -57,6 +57,30 @@ TEST_F(GoogleTest, GivesEachCaseAFreshFixture) {
                                 HasSubstr("\n  n = 51\n  base = 99\n")));
 }
 
+TEST_F(GoogleTest, RunsEachInstanceOfATypedOrParameterisedLawByItself) {
+  const Ran typed = gtest("Typed/*.Small");
+  EXPECT_THAT(typed.output,
+              AllOf(HasSubstr("[       OK ] Typed/0.Small"), HasSubstr("\n  x = 1000\n"),
+                    HasSubstr("LAW_PIN(Typed, Small, ")));
+  EXPECT_THAT(shell(typed.after("Replay this case:")).output, HasSubstr("on the replayed case"));
+  EXPECT_EQ(gtest("Typed/*.Small").count("trying 1 saved case"), 1U);
+  EXPECT_THAT(gtest("Typed/*.Pinned").output,
+              AllOf(HasSubstr("[       OK ] Typed/0.Pinned"),
+                    HasSubstr("Typed/1.Pinned falsified on a pinned case")));
+  for (const char* settings : {"", "LAWFUL_ISOLATE=1"}) {
+    EXPECT_THAT(gtest("All/Bounded.*", settings).output,
+                AllOf(HasSubstr("[       OK ] All/Bounded.Below/0"), HasSubstr("\n  x = 102\n")));
+  }
+}
+
+TEST_F(GoogleTest, LetsTheUsualGuardWorkInALambda) {
+  for (const char* settings : {"", "LAWFUL_ISOLATE=1"}) {
+    const Ran ran = gtest("Inline.StopsAtAFatalFailure", settings);
+    EXPECT_THAT(ran.output, AllOf(HasSubstr("\n  arg1 = {0, 0, 0}\n"), Not(HasSubstr("SIGABRT"))));
+    EXPECT_EQ(ran.count(": Failure"), 1U);
+  }
+}
+
 TEST_F(GoogleTest, PrintsCommandsThatReplay) {
   const Ran found = gtest("Plain.Expects");
   EXPECT_EQ(report_in(shell(found.after("Replay this run:"))), report_in(found));

@@ -161,7 +161,7 @@ TEST(ObjectLaw, ShrinksToTheSmallestStateAndSequenceDirectlyOrThroughAnAdapter) 
             "tank", tanks, [](Tank tank) { return Elsewhere{tank}; }, fill, drain)}) {
     const Result result = check(law, seeded);
     EXPECT_EQ(result.fault.label, "does not overflow");
-    EXPECT_EQ(result.final_case.text(), "initial = Tank{6}; fill(10); fill(10);");
+    EXPECT_EQ(result.final_case.text(), "initial = Tank{.level = 6}; fill(10); fill(10);");
   }
 }
 

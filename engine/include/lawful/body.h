@@ -50,10 +50,12 @@ class Drawing {
   // Whether the case is being described for a report, as a passing one is not.
   bool shows() const { return turn_.shows; }
   // Returns the place of the value in the case's text.
-  std::size_t show(std::string_view name, std::string text);
+  std::size_t show(std::string_view name, Printed text);
+  // The text of the value that has just been generated.
+  Printed text_of(Showable value, const void* type) const;
   // The value that has been drawn may be wanted for that, or to tell the case from others.
   bool wants_value() const { return turn_.shows || turn_.counts; }
-  void take(std::string_view name, Showable value);
+  void take(std::string_view name, Showable value, const void* type);
 
  private:
   struct Spare;
@@ -127,7 +129,7 @@ template <class T>
 T draw(std::string_view name, const Gen<T>& gen) {
   detail::Drawing drawing(name);
   T value = drawing.generate(gen);
-  if (drawing.wants_value()) drawing.take(name, value);
+  if (drawing.wants_value()) drawing.take(name, value, &detail::type_tag<T>);
   return value;
 }
 

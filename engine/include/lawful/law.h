@@ -38,6 +38,11 @@ struct Example {
 };
 
 template <class T>
+inline constexpr bool is_example = false;
+template <class... Ts>
+inline constexpr bool is_example<Example<Ts...>> = true;
+
+template <class T>
 concept Modifier = OneOf<T, Options, Pin, Cover, KnownFailure, Pool> || is_gen<T>;
 
 }  // namespace detail
@@ -152,7 +157,7 @@ void add_item(LawBuilder& builder, const Item& item) {
     builder.add_argument(item.handle(), &type_tag<typename Item::value_type>);
   } else if constexpr (Modifier<Item>) {
     builder.modify(item);
-  } else if constexpr (requires { std::tuple_size<decltype(item.values)>::value; }) {
+  } else if constexpr (is_example<Item>) {
     add_example<Ts...>(builder, item,
                        std::make_index_sequence<std::tuple_size_v<decltype(item.values)>>{});
   } else {
@@ -178,19 +183,91 @@ Law law_over(std::string_view name, F&& body, Types<Ts...> /*arguments*/, const 
 template <class... Params>
 Types<Generated<Params>...> generated(Types<Params...>);
 
+// For each parameter, the number of the generator that it takes, or -1. Each generator goes to the
+// next parameter of its own type, or failing that to the next that it converts to.
+template <class... Params, class... Ts>
+constexpr auto match(Types<Params...> /*parameters*/, Types<Ts...> /*generated*/) {
+  constexpr std::size_t count = sizeof...(Params);
+  std::array<int, count> taken{(void(sizeof(Params)), -1)...};
+  std::size_t from = 0;
+  int number = 0;
+  const auto place = [&]<class T>(Types<T>) {
+    const std::array<bool, count> is_same{std::is_same_v<Params, T>...};
+    const std::array<bool, count> converts{std::is_convertible_v<T, Params>...};
+    std::size_t at = from;
+    while (at < count && !is_same[at]) ++at;
+    if (at == count) {
+      for (at = from; at < count && !converts[at];) ++at;
+    }
+    if (at < count) taken[at] = number;
+    from = at + 1 < count ? at + 1 : count;
+    ++number;
+    return at < count;
+  };
+  const bool fits = (place(Types<Ts>{}) && ...);
+  return std::pair(taken, fits);
+}
+
+template <class F, class... Params, class... Ts, std::size_t... I, class... Items>
+Law law_over_some(std::string_view name, F&& body, Types<Params...>, Types<Ts...>,
+                  std::index_sequence<I...> /*parameters*/, const Items&... items) {
+  constexpr auto matched = match(Types<Params...>{}, Types<Ts...>{});
+  static_assert(matched.second,
+                "One of a law's generators fits no parameter that is left; give them in the order "
+                "of the parameters.");
+  const auto split = []<class Item>(const Item& item) {
+    if constexpr (is_gen<Item>) {
+      return std::pair(std::tuple(item), Options{});
+    } else {
+      return std::pair(std::tuple(), item);
+    }
+  };
+  const auto given = std::tuple_cat(split(items).first...);
+  const auto generator = [&]<class Param, int Number>(Types<Param>,
+                                                      std::integral_constant<int, Number>) {
+    if constexpr (Number < 0) {
+      return gen::any<Param>();
+    } else {
+      return std::get<std::size_t{Number}>(given);
+    }
+  };
+  return [&]<class... All>(const Gen<All>&... gens) {
+    return law_over(name, static_cast<F&&>(body), Types<All...>{}, gens..., split(items).second...);
+  }(generator(Types<Params>{}, std::integral_constant<int, matched.first[I]>{})...);
+}
+
+// Whether F has parameters that none of Ts is for, and no defaults for them.
+template <class F, class... Ts>
+constexpr bool lacks_generators(Types<Ts...> /*generated*/) {
+  return []<class... Params>(Types<Params...>) {
+    if constexpr (sizeof...(Params) > sizeof...(Ts)) {
+      return !std::is_invocable_v<F&, Ts&&...> && !std::is_invocable_v<F&, Ts&...>;
+    } else {
+      return false;
+    }
+  }(parameters_or<F, Types<>>());
+}
+
 template <class F, class... Items>
 Law make_law(std::string_view name, F&& body, const Items&... items) {
-  if constexpr ((is_gen<Items> || ...)) {
-    return law_over(name, static_cast<F&&>(body), decltype((Types<>{} + ... + Types<Items>{})){},
-                    items...);
-  } else if constexpr (HasParameters<std::decay_t<F>>) {
-    return law_over(name, static_cast<F&&>(body),
-                    decltype(generated(Parameters<std::decay_t<F>>{})){}, items...);
-  } else {
-    static_assert(
-        never<F>,
-        "A law's body must come last, and needs generators before it if its parameters are auto.");
+  using Function = std::decay_t<F>;
+  using Given = decltype((Types<>{} + ... + Types<Items>{}));
+  if constexpr (Modifier<Function> || is_example<Function>) {
+    static_assert(never<F>, "A law's body must come last, after its generators and options.");
     __builtin_unreachable();
+  } else if constexpr (!(is_gen<Items> || ...) && !HasParameters<Function>) {
+    static_assert(never<F>, "A body whose parameters are auto needs generators before it.");
+    __builtin_unreachable();
+  } else if constexpr (!(is_gen<Items> || ...)) {
+    return law_over(name, static_cast<F&&>(body), decltype(generated(Parameters<Function>{})){},
+                    items...);
+  } else if constexpr (lacks_generators<Function>(Given{})) {
+    return [&]<class... Params>(Types<Params...>) {
+      return law_over_some(name, static_cast<F&&>(body), Types<Generated<Params>...>{}, Given{},
+                           std::index_sequence_for<Params...>{}, items...);
+    }(Parameters<Function>{});
+  } else {
+    return law_over(name, static_cast<F&&>(body), Given{}, items...);
   }
 }
 
@@ -220,8 +297,8 @@ Law Law::with(const Modifiers&... modifiers) const {
   return builder.finish();
 }
 
-// law(name, generators..., body). The body returns bool or nothing. With no generators, they come
-// from its parameter types. Examples, and anything that `Law::with` takes, can go before the body.
+// law(name, generators..., body). The body returns bool or nothing. A parameter with no generator
+// gets that of its type. Examples, and anything that `Law::with` takes, can go before the body.
 template <class... Args>
   requires(sizeof...(Args) > 0)
 Law law(std::string_view name, Args&&... args) {

@@ -36,6 +36,7 @@ struct Case {
 
   std::vector<Value> values{};  // The arguments, and then the draws.
   std::vector<std::string> notes{};
+  std::string unprintable{};  // A type among the values that could not be shown, if any.
 
   // "xs = {0, 0}, n = 1"
   std::string text() const;

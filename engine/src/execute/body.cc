@@ -6,6 +6,7 @@
 #include <thread>
 
 #include "lawful/detail/case_context.h"
+#include "lawful/detail/narrator.h"
 #include "lawful/detail/random_chooser.h"
 
 namespace lawful {
@@ -94,7 +95,9 @@ void Drawing::Turn::take_spare() {
 }
 
 Drawing::Drawing(std::string_view name, bool takes_turn)
-    : turn_(takes_turn), node_(*turn_.source, key_of_draw(name)) {}
+    : turn_(takes_turn), node_(*turn_.source, key_of_draw(name)) {
+  if (turn_.shows) turn_.source->narrator->latest = {};
+}
 Drawing::~Drawing() = default;
 
 bool Drawing::tries_again() {
@@ -111,13 +114,17 @@ bool Drawing::tries_again() {
   return true;
 }
 
-std::size_t Drawing::show(std::string_view name, std::string text) {
+Printed Drawing::text_of(Showable value, const void* type) const {
+  return turn_.source->narrator->explain(value, type, whole);
+}
+
+std::size_t Drawing::show(std::string_view name, Printed text) {
   return turn_.context->add_value(name, std::move(text));
 }
 
-void Drawing::take(std::string_view name, Showable value) {
+void Drawing::take(std::string_view name, Showable value, const void* type) {
   if (turn_.counts) turn_.context->add_to_fingerprint(value, key_of_draw(name));
-  if (turn_.shows) show(name, value.text());
+  if (turn_.shows) show(name, text_of(value, type));
 }
 
 std::string NotePart::text() const { return text_ ? std::string(*text_) : value_.text(); }

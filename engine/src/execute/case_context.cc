@@ -7,6 +7,7 @@
 #include <utility>
 
 #include "execute/wire.h"
+#include "lawful/detail/narrator.h"
 #include "lawful/detail/platform.h"
 #include "lawful/failure.h"
 
@@ -188,9 +189,16 @@ void CaseContext::label_here(std::string_view name, bool applies) {
   if (applies && std::ranges::find(labels_, number) == labels_.end()) labels_.push_back(number);
 }
 
-std::size_t CaseContext::add_value(std::string_view name, std::string text) {
+void CaseContext::append_value(std::string_view name, Printed value) {
+  Outcome& outcome = description_->outcome;
+  outcome.shown.values.push_back({std::string(name), std::move(value.text)});
+  if (outcome.shown.unprintable.empty()) outcome.shown.unprintable = std::move(value.gap);
+}
+
+std::size_t CaseContext::add_value(std::string_view name, Printed value) {
+  source->narrator->name_function(value.text, name);
   const std::lock_guard lock(mutex_);
-  description_->outcome.shown.values.push_back({std::string(name), std::move(text)});
+  append_value(name, std::move(value));
   if (this != this_threads) draws_of_other_threads_.emplace(key_of_draw(name), name);
   changed(true);
   return description_->outcome.shown.values.size() - 1;
@@ -259,9 +267,17 @@ bool CaseContext::describe(const Showable* arguments) {
   if (description_ == nullptr) return true;
   Outcome& outcome = description_->outcome;
   for (std::size_t i = 0; i < law_.names.size(); ++i) {
-    outcome.shown.values.push_back(
-        {law_.names[i], arguments[i].text(description_->request.text_limit, &outcome.custom_text)});
+    Printed argument = arguments[i].printed(description_->request.text_limit);
+    outcome.custom_text = outcome.custom_text || argument.is_custom;
+    source->narrator->name_function(argument.text, law_.names[i]);
+    append_value(law_.names[i], std::move(argument));
   }
+  source->narrator->listen([this](const std::string& call, const Printed& result) {
+    const std::lock_guard lock(mutex_);
+    // A call with no result is a statement.
+    result.text.empty() ? append_value("", {call + ";"}) : append_value(call, result);
+    changed(false);
+  });
   outcome.called_law = in_body = description_->admits();
   changed(true);
   return in_body;
@@ -270,6 +286,9 @@ bool CaseContext::describe(const Showable* arguments) {
 CaseContext::Scope::Scope(CaseContext& context, Source& source, const Handle* gens,
                           Description* description)
     : context_(context), outer_(std::exchange(this_threads, &context)) {
+  if (description != nullptr)
+    narrator_ = std::make_shared<Narrator>(description->request.text_limit);
+  source.narrator = narrator_.get();
   context.source = &source;
   context.gens = gens;
   context.description_ = description;
@@ -281,6 +300,8 @@ CaseContext::Scope::Scope(CaseContext& context, Source& source, const Handle* ge
 }
 
 CaseContext::Scope::~Scope() {
+  if (narrator_) narrator_->listen(nullptr);
+  context_.source->narrator = nullptr;
   if (outer_ != nullptr) outer_->running_ = true;
   this_threads = outer_;
   is_side_by_side = context_.side_by_side_;
@@ -295,6 +316,7 @@ CaseContext::Scope::~Scope() {
 }
 
 Rejection CaseContext::conclude(Outcome& outcome) {
+  held_.clear();
   const std::lock_guard lock(mutex_);
   state_.store(0, std::memory_order_relaxed);
   Rejection rejection = std::exchange(discard_, {});

@@ -17,18 +17,18 @@ namespace lawful::detail::platform {
 
 namespace {
 
-// From here on, a system call fails unless it frees memory, prints, or ends the process.
+// From here on, a system call fails unless it handles memory, prints, or ends the process. The
+// sanitizers also ask about the thread's stack, and test addresses by writing them to a pipe.
 bool seal() {
+  ::closefrom(STDERR_FILENO + 1);
   const sock_filter allow = BPF_STMT(BPF_RET | BPF_K, SECCOMP_RET_ALLOW);
-  const sock_filter deny = BPF_STMT(BPF_RET | BPF_K, SECCOMP_RET_ERRNO | EPERM);
   std::vector<sock_filter> rules{BPF_STMT(BPF_LD | BPF_W | BPF_ABS, offsetof(seccomp_data, nr))};
-  for (const unsigned call :
-       std::initializer_list<unsigned>{SYS_exit_group, SYS_futex, SYS_brk, SYS_mmap, SYS_munmap})
+  for (const unsigned call : std::initializer_list<unsigned>{
+           SYS_exit_group, SYS_futex, SYS_brk, SYS_mmap, SYS_munmap, SYS_mprotect, SYS_madvise,
+           SYS_write, SYS_sigaltstack, SYS_gettid, SYS_getpid, SYS_rt_sigprocmask, SYS_pipe2,
+           SYS_close})
     rules.insert(rules.end(), {BPF_JUMP(BPF_JMP | BPF_JEQ | BPF_K, call, 0, 1), allow});
-  rules.insert(rules.end(),
-               {BPF_JUMP(BPF_JMP | BPF_JEQ | BPF_K, SYS_write, 1, 0), deny,
-                BPF_STMT(BPF_LD | BPF_W | BPF_ABS, offsetof(seccomp_data, args)),
-                BPF_JUMP(BPF_JMP | BPF_JGT | BPF_K, STDERR_FILENO, 0, 1), deny, allow});
+  rules.push_back(BPF_STMT(BPF_RET | BPF_K, SECCOMP_RET_ERRNO | EPERM));
   const sock_fprog program{static_cast<unsigned short>(rules.size()), rules.data()};
   return ::prctl(PR_SET_NO_NEW_PRIVS, 1, 0, 0, 0) == 0 &&
          ::prctl(PR_SET_SECCOMP, SECCOMP_MODE_FILTER, &program) == 0;

@@ -125,6 +125,10 @@ class Report {
       was_cut_ = was_cut_ || value.text.size() > longest_value;
       return StrCat(value.name, value.name.empty() ? "" : " = ", cut(value.text, longest_value));
     });
+    if (!shown.unprintable.empty()) {
+      StrAppend(&out_, "\n  To see the value in /* */, declare `void PrintTo(", shown.unprintable,
+                " const&, std::ostream*)` in the namespace of its type.\n");
+    }
     if (!shown.notes.empty()) out_ += "\n";
     write_lines(shown.notes.size(), 100, "notes",
                 [&](std::size_t at) { return cut(shown.notes[at], longest_value); });

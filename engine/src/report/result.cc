@@ -30,9 +30,9 @@ std::string Case::text() const {
     const bool statement = value.name.empty();
     absl::StrAppend(&text,
                     text.empty()          ? ""
-                    : !statement          ? ", "
                     : text.ends_with(';') ? " "
-                                          : "; ",
+                    : statement           ? "; "
+                                          : ", ",
                     value.name, statement ? "" : " = ",
                     statement ? value.text.substr(0, value.text.rfind("  // ")) : value.text);
   }

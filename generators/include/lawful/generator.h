@@ -17,7 +17,7 @@
 
 #include "lawful/detail/function_ref.h"
 #include "lawful/detail/generator.h"
-#include "lawful/detail/shapes.h"
+#include "lawful/detail/making.h"
 
 namespace lawful {
 
@@ -71,7 +71,35 @@ template <std::size_t... I, class... Ts>
 struct Slots<std::index_sequence<I...>, Ts...> : Slot<I, Ts>... {
   Slots([[maybe_unused]] const Handle* gens, [[maybe_unused]] Source& source)
       : Slot<I, Ts>{generate_part<Ts>(gens[I], source)}... {}
+  Slots(const Handle* gens, Source& source, PlainMaking& /*making*/) : Slots(gens, source) {}
+  Slots([[maybe_unused]] const Handle* gens, [[maybe_unused]] Source& source,
+        [[maybe_unused]] Making& making)
+      : Slot<I, Ts>{(making.set_aside(), generate_part<Ts>(gens[I], source))}... {
+    (making.noted(static_cast<Slot<I, Ts>&>(*this).value), ...);
+  }
 };
+
+template <class U, Form Shown, class T, class F>
+Gen<U> mapped(const Handle& gen, F f) {
+  return make_gen<U>([gen, f = static_cast<F&&>(f)](Source& source) -> U {
+    if constexpr (may_have_gap<U>()) {
+      Making making(source, Shown, Types<U>{});
+      return f(making.noted(gen.generate<T>(source)));
+    } else {
+      return f(gen.generate<T>(source));
+    }
+  });
+}
+
+template <class U, class T, class F>
+Gen<U> bound(const Handle& gen, F f) {
+  return make_gen<U>([gen, f = static_cast<F&&>(f)](Source& source) -> U {
+    const Source::Level level(source);
+    const Source::Group group(source, Role::dependent);
+    MakingOf<U> making(source, Form::bound, Types<U>{});
+    return f(making.noted(gen.generate<T>(source))).generate(source);
+  });
+}
 
 }  // namespace detail
 
@@ -86,21 +114,15 @@ class [[nodiscard]] Gen {
 
   template <detail::Function<T> F>
   auto map(F f) const {
-    using U = detail::ResultOf<F, T>;
-    return detail::make_gen<U>([gen = handle_, f = static_cast<F&&>(f)](Source& source) -> U {
-      return f(gen.template generate<T>(source));
-    });
+    return detail::mapped<detail::ResultOf<F, T>, detail::Form::mapped, T>(handle_,
+                                                                           static_cast<F&&>(f));
   }
 
   // Builds a second generator from the value of this one. Both shrink.
   template <detail::GenFunction<T> F>
   auto bind(F f) const {
     using U = typename detail::ResultOf<F, T>::value_type;
-    return detail::make_gen<U>([gen = handle_, f = static_cast<F&&>(f)](Source& source) -> U {
-      const Source::Level level(source);
-      const Source::Group group(source, detail::Role::dependent);
-      return f(gen.template generate<T>(source)).generate(source);
-    });
+    return detail::bound<U, T>(handle_, static_cast<F&&>(f));
   }
 
   template <detail::Function<T> F>

@@ -23,6 +23,8 @@ inline constexpr const char* too_large = "a case that grew too large";
 // Unwinds a dropped case. No std::exception, so that ordinary handlers let it through.
 struct Discard {};
 
+class Narrator;
+
 }  // namespace detail
 
 // Only Lawful's own generators call this. Each must add exactly one subtree to the record.
@@ -53,6 +55,8 @@ class Source final {
 
   [[noreturn]] void reject(detail::Rejection rejection);
   const detail::Rejection& rejection() const { return rejection_; }
+
+  detail::Narrator* narrator = nullptr;  // Only while the case is being described.
 
   // ---- For a chooser ----
 

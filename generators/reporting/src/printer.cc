@@ -99,8 +99,23 @@ Printer::~Printer() = default;
 void Printer::raw(const char* text) { out_.append(text); }
 void Printer::type(const char* signature) { out_.append(type_in(signature)); }
 std::size_t Printer::size() const { return out_.size(); }
-std::string Printer::finish() {
-  return out_.size() > limit_ ? shortened(out_, limit_) : std::move(out_);
+Printed Printer::finish() {
+  return {out_.size() > limit_ ? shortened(out_, limit_) : std::move(out_), custom,
+          std::move(gap_)};
+}
+
+void Printer::gap(const char* signature, const std::type_info* derived) {
+  const std::string type = type_in(signature);
+  if (gap_.empty()) gap_ = type;
+  out_.append("/* ")
+      .append(derived == nullptr ? type : type_in("T = " + demangled(*derived) + "]"))
+      .append(" */");
+}
+
+void Printer::again(const Printed& printed) {
+  out_.append(printed.text);
+  custom = custom || printed.is_custom;
+  if (gap_.empty()) gap_ = printed.gap;
 }
 
 void Printer::integer(Int128 value) {
@@ -226,21 +241,21 @@ bool Showable::add_plain_text(std::string& text) const {
   Printer out(limit);
   out.is_wary = true;
   print_(out, value_);
-  const std::string own = out.finish();
-  text += own;
-  return !out.custom && own.find(" ... ") == std::string::npos &&
-         own.find("/*") == std::string::npos;
+  const Printed own = out.finish();
+  text += own.text;
+  return !own.is_custom && own.gap.empty() && own.text.find(" ... ") == std::string::npos;
 }
 
-std::string Showable::text(std::size_t limit, bool* custom) const {
+std::string Showable::text(std::size_t limit) const { return printed(limit).text; }
+
+Printed Showable::printed(std::size_t limit) const {
   try {
     Printer out(limit);
     print_(out, value_);
-    if (custom != nullptr && out.custom) *custom = true;
     return out.finish();
   } catch (...) {
     const Thrown thrown = current_thrown();
-    return "/* printing threw " + thrown.type + ": " + thrown.message + " */";
+    return {"/* printing threw " + thrown.type + ": " + thrown.message + " */"};
   }
 }
 

@@ -142,7 +142,7 @@ std::uint64_t RandomChooser::integer(const Bounds& bounds) {
 
 [[gnu::always_inline]] inline std::uint64_t RandomChooser::fresh_integer(const Bounds& bounds) {
   const std::uint64_t width = bounds.max - bounds.min;
-  if (bounds.meaning != Meaning::none) [[unlikely]] {
+  if (bounds.meaning != Meaning::none && bounds.role != Role::index) [[unlikely]] {
     if (const auto edge =
             bounds.meaning == Meaning::size ? case_size_ : calendar_edge(random_, bounds, style_))
       return logged(*edge);

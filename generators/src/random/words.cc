@@ -74,7 +74,8 @@ std::string pick_digits(Random& random) {
       digits.insert(digits.begin(), static_cast<char>('0' + value % 10));
     return digits;
   }
-  std::string digits(1 + random.below(random.one_in(4) ? 24 : 3), one_of(random, "0009"sv));
+  const char usual = one_of(random, "0009"sv);
+  std::string digits(1 + random.below(random.one_in(4) ? 24 : 3), usual);
   for (char& digit : digits) {
     if (digit == '0' && !random.one_in(3)) digit = static_cast<char>('0' + random.below(10));
   }

@@ -130,6 +130,42 @@ class Fixture : public testing::Test {
 LAW_F(Fixture, IsFresh, bool /*b*/) { EXPECT_EQ(added++, 0); }
 LAW_F_WITH(Fixture, FailsInTearDown, (gen::integer<int>(0, 99)), int n) { added = n; }
 
+template <class T>
+struct Typed : testing::Test {
+  std::vector<T> held;
+};
+using Widths = testing::Types<std::int8_t, int>;
+TYPED_TEST_SUITE(Typed, Widths, );
+TYPED_LAW(Typed, Small, TypeParam x) {
+  this->held.push_back(x);
+  EXPECT_EQ(this->held.size(), 1U);
+  EXPECT_TRUE(is_mended() || static_cast<long>(x) < 1000);
+}
+TYPED_LAW_WITH(Typed, Pinned, (gen::integer<TypeParam>(0, 9), lawful::Options{.cases = 1}),
+               TypeParam x) {
+  EXPECT_NE(x, 7);
+}
+LAW_PIN(Typed, Pinned, "1uG3YDHB4iSM");
+
+struct Bounded : testing::TestWithParam<int> {
+  void SetUp() override { used += lawful::draw("start", gen::constant(0)); }
+  int used = 0;
+};
+LAW_P_WITH(Bounded, Below, (gen::integer<int>(0, 100 * GetParam())), int x) {
+  EXPECT_EQ(used++, 0);
+  EXPECT_LT(x, 100 + GetParam());
+}
+INSTANTIATE_TEST_SUITE_P(All, Bounded, testing::Values(1, 2));
+
+TEST(Inline, StopsAtAFatalFailure) {
+  EXPECT_LAW(lawful::law("guarded", [](const List& xs) {
+    if (testing::Test::HasFailure()) std::abort();
+    require_some(List(xs.size() < 3 ? 1 : 0));
+    if (testing::Test::HasFatalFailure()) return;
+    if (xs.size() >= 3) std::abort();
+  }));
+}
+
 lawful::Suite odd_names() {
   lawful::Suite suite("names");
   for (const char* name : {"a-b: c; [d] *", "a b c d", "DISABLED_no", "'$(x)\n\xff"})

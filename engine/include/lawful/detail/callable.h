@@ -103,11 +103,14 @@ class BodyOf<F, std::index_sequence<I...>, Types<As...>, Ts...> final : public B
   explicit BodyOf(F function) : function_(static_cast<F&&>(function)) {}
 
   bool run(Call& call) const override {
-    [[maybe_unused]] Slots<std::index_sequence<I...>, Ts...> values(call.gens, *call.source);
+    using Arguments = std::conditional_t<(may_have_gap<Ts>() || ...), Making, PlainMaking>;
+    Arguments making(*call.source, Form::arguments, Types<Call>{});
+    [[maybe_unused]] Slots<std::index_sequence<I...>, Ts...> values(call.gens, *call.source,
+                                                                    making);
     if (call.describes) {
-      // Quicker to compile. The last keeps it from being
-      // empty.
-      const Showable shown[] = {static_cast<Slot<I, Ts>&>(values).value..., call.describes};
+      // A C array compiles faster than a std::array. As it cannot be empty, it has one more member.
+      const Showable shown[] = {making.shown(I, static_cast<Slot<I, Ts>&>(values).value)...,
+                                call.describes};
       if (!call.describe(shown)) return true;
     }
     call.in_body = true;
@@ -148,14 +151,28 @@ auto passing_for() {
   }
 }
 
+template <class F, class Otherwise>
+constexpr auto parameters_or() {
+  if constexpr (HasParameters<F>) {
+    return Parameters<F>{};
+  } else {
+    return Otherwise{};
+  }
+}
+
 template <class... Ts, class F, class... As>
 Body* new_body(F function, Types<As...> /*passing*/) {
   if constexpr (std::is_invocable_v<F&, As...>) {
     return new BodyOf<F, std::index_sequence_for<Ts...>, Types<As...>, Ts...>(
         static_cast<F&&>(function));
   } else {
-    static_assert(never<F>,
-                  "A law's body must come last, and take one value from each generator, in order.");
+    constexpr int surplus = []<class... Params>(Types<Params...>) {
+      return int{sizeof...(Ts)} - int{sizeof...(Params)};
+    }(parameters_or<F, Types<Ts...>>());
+    static_assert(surplus <= 0, "A law has more generators than its body has parameters.");
+    static_assert(surplus > 0,
+                  "A law's body cannot take the values of its generators; check their types and "
+                  "their order.");
     return nullptr;
   }
 }

@@ -47,7 +47,7 @@ class CaseContext final : Call {
 
   // Only a case that is described has text. Each of these returns the place of what it adds.
   bool is_described() const { return description_ != nullptr; }
-  std::size_t add_value(std::string_view name, std::string text);
+  std::size_t add_value(std::string_view name, Printed value);
   std::size_t add_note(std::string text, std::optional<std::size_t> replaced = std::nullopt);
 
   // ---- For a case, on its own thread ----
@@ -63,6 +63,10 @@ class CaseContext final : Call {
   std::size_t value_count();
   void change_value(std::size_t place, std::string text);
   void drop_values(std::size_t from);
+
+  bool runs_beside_others() const { return side_by_side_; }
+  // Keeps `held` until the case, which must have failed or been discarded, has ended.
+  void hold_until_end(std::shared_ptr<void> held) { held_.push_back(std::move(held)); }
 
   // ---- For an executor ----
 
@@ -86,6 +90,7 @@ class CaseContext final : Call {
    private:
     CaseContext& context_;
     CaseContext* outer_;  // If a body has called `check`.
+    std::shared_ptr<Narrator> narrator_;
   };
 
   // Runs one case. True if it simply passed; if not, `conclude` says what happened.
@@ -135,6 +140,7 @@ class CaseContext final : Call {
   void fail_by_result();
   void label_here(std::string_view name, bool applies);
   void changed(bool with_record);
+  void append_value(std::string_view name, Printed value);
 
   const Definition& law_;
   const Body& body_;
@@ -158,6 +164,7 @@ class CaseContext final : Call {
   Rejection discard_;
   std::optional<Doubt> doubt_;
   std::unique_ptr<Children> children_;
+  std::vector<std::shared_ptr<void>> held_;
   std::vector<std::pair<std::string, bool>> labels_of_other_threads_;
   std::map<std::uint64_t, std::string> draws_of_other_threads_;  // Their names, by key.
 };

@@ -21,7 +21,15 @@ inline constexpr unsigned most_nesting = 2500;  // Levels of bind, lazy and recu
 inline constexpr unsigned full_size = 100;
 
 // What an integer stands for, where that gives it edges of its own. It is not recorded.
-enum class Meaning : std::uint8_t { none, size, year, month, day, ticks };
+enum class Meaning : std::uint8_t {
+  none,
+  size,
+  year,
+  month,
+  day,
+  ticks,
+  enumerator,  // One of those that a scan has found, which may not be all.
+};
 
 // Inclusive, in two's complement whatever the C++ type.
 struct Bounds {
@@ -84,6 +92,7 @@ struct ChosenLength {
 enum class Scope : std::uint8_t {
   group,      // Heard only while there is a record.
   extension,  // A group whose first member stood alone in the tokens of an earlier version.
+  parts,      // A sequence whose length is not chosen. Heard as a group is.
   branch,     // Entered by `branch`. Its end is heard only if `hears_branches_`.
   sequence,   // Entered by `length`. It ends with the detail of `sequence_detail`.
   recursion,  // Entered by `expansions`.

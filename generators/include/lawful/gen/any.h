@@ -1,16 +1,18 @@
-// gen::any<T>() generates the whole of a type. Standard types and plain aggregates need no code.
-// For any other, say how:
+// gen::any<T>() generates the whole of a type. Standard types, enums and plain aggregates need no
+// code. For any other, say how:
 //
 //   template <>
-//   struct lawful::Arbitrary<Colour> {
-//     static Gen<Colour> generator() { return gen::element({Colour::red, Colour::green}); }
+//   struct lawful::Arbitrary<Name> {
+//     static Gen<Name> generator() { return gen::build<Name>(gen::ascii(1, 20)); }
 //   };
 #pragma once
 
 #include <cstddef>
 
-#include "lawful/detail/fields.h"
+#include "lawful/detail/aggregates.h"
 #include "lawful/gen/containers.h"
+#include "lawful/gen/enums.h"
+#include "lawful/gen/function.h"
 #include "lawful/gen/numbers.h"
 #include "lawful/gen/selection.h"
 #include "lawful/gen/structure.h"
@@ -20,13 +22,6 @@ namespace lawful {
 
 template <class T>
 struct Arbitrary {};
-
-namespace gen {
-
-template <class T>
-Gen<T> any();
-
-}  // namespace gen
 
 namespace detail {
 
@@ -57,19 +52,11 @@ Gen<T> any_tuple(std::index_sequence<I...> /*members*/) {
   return any_built<T, std::tuple_element_t<I, T>...>();
 }
 
-template <class T, std::size_t... I>
-Gen<T> any_array(std::index_sequence<I...> /*elements*/) {
-  using Element = typename T::value_type;
-  return gen::vector(gen::any<Element>(), sizeof...(I), sizeof...(I))
-      .map([]([[maybe_unused]] std::vector<Element> all) {
-        return T{{static_cast<Element>(std::move(all[I]))...}};
-      });
-}
-
 template <class T, template <class...> class Variant, class... Ts, std::size_t... I>
 Gen<T> any_variant(const Variant<Ts...>* /*type*/, std::index_sequence<I...> /*alternatives*/) {
-  return gen::choice(gen::any<Ts>().map(
-      [](Ts&& value) { return T(std::in_place_index<I>, static_cast<Ts&&>(value)); })...);
+  return gen::choice(mapped<T, Form::same, Ts>(gen::any<Ts>().handle(), [](Ts&& value) {
+    return T(std::in_place_index<I>, static_cast<Ts&&>(value));
+  })...);
 }
 
 template <template <class...> class Variant, class... Ts>
@@ -109,6 +96,9 @@ Gen<T> any_standard() {
     using Pointee = std::remove_cv_t<typename T::element_type>;
     return maybe<T>(gen::any<Pointee>(),
                     [](Pointee&& value) { return T(new Pointee(static_cast<Pointee&&>(value))); });
+  } else if constexpr (Path<T>) {
+    return path_texts().map(
+        [](const std::string& text) { return T(std::u8string(text.begin(), text.end())); });
   } else if constexpr (Complex<T>) {
     return any_built<T, typename T::value_type, typename T::value_type>();
   } else if constexpr (Bitset<T>) {
@@ -140,24 +130,29 @@ template <class T, class... Fields>
 Gen<T> any_aggregate(Types<Fields...> /*fields*/) {
   if constexpr (sizeof...(Fields) == 0) {
     return make_gen<T>([](Source& source) { return source.constant(), T{}; });
+  } else if constexpr ((std::is_array_v<Fields> || ...)) {
+    return any_with_arrays<T, Fields...>();
   } else {
     return any_built<T, Fields...>();
   }
 }
 
-struct FieldTypes {
-  template <class... Fields>
-  Types<Fields...> operator()(const Fields&... /*fields*/) const {
-    return {};
+template <class R, class... Args>
+Gen<std::function<R(Args...)>> any_function(const std::function<R(Args...)>* /*type*/) {
+  if constexpr (std::is_void_v<R>) {
+    return functions<std::function<R(Args...)>>(gen::constant(false).handle(),
+                                                static_cast<R (*)(Args...)>(nullptr));
+  } else {
+    return gen::function<R(Args...)>(gen::any<std::remove_cvref_t<R>>());
   }
-};
+}
 
 template <class T>
 Gen<T> any_own() {
   if constexpr (HasArbitrary<T>) {
     return Arbitrary<T>::generator();
   } else {
-    return any_aggregate<T>(decltype(with_fields(std::declval<const T&>(), FieldTypes{})){});
+    return any_aggregate<T>(FieldsOf<T>{});
   }
 }
 
@@ -184,10 +179,10 @@ Gen<T> any_own_or_lazy() {
 template <class T, int Depth = 4>
 constexpr bool is_generated() {
   [[maybe_unused]] const auto all = []<class... Ts>(Types<Ts...>) {
-    return (is_generated<std::remove_cv_t<Ts>, Depth - 1>() && ...);
+    return (is_generated<ElementOf<Ts>, Depth - 1>() && ...);
   };
   if constexpr (Depth == 0 || HasArbitrary<T> || std::is_arithmetic_v<T> || Wide<T> ||
-                std::is_same_v<T, std::byte>) {
+                std::is_enum_v<T>) {
     return true;
   } else if constexpr (StandardValue<T>) {
     if constexpr (SmartPointer<T>) return all(Types<typename T::element_type>{});
@@ -196,11 +191,9 @@ constexpr bool is_generated() {
                        (OptionalLike<T> && Standard<T>)) {
     return all(Types<typename T::value_type>{});
   } else if constexpr ((TupleLike<T> || VariantLike<T>)&&Standard<T>) {
-    return all([]<template <class...> class Of, class... Ts>(Of<Ts...>*) {
-      return Types<Ts...>{};
-    }(static_cast<T*>(nullptr)));
+    return all(decltype(arguments_of(std::declval<const T*>())){});
   } else if constexpr (!TupleLike<T> && Aggregate<T>) {
-    return all(decltype(with_fields(std::declval<const T&>(), FieldTypes{})){});
+    return all(FieldsOf<T>{});
   } else {
     return false;
   }
@@ -219,6 +212,8 @@ Gen<T> gen::any() {
     return any_long_double();
   } else if constexpr (std::is_same_v<T, std::byte>) {
     return any<unsigned char>().map(Construct<T>{});
+  } else if constexpr (std::is_enum_v<T>) {
+    return any_enumerator<T>();
   } else if constexpr (Wide<T>) {
     // A signed low half lets small negative numbers be simple too.
     using Half = std::conditional_t<std::is_same_v<T, Int128>, std::int64_t, std::uint64_t>;
@@ -237,7 +232,8 @@ Gen<T> gen::any() {
   } else if constexpr (Container<T>) {
     return sequences<T>(any<typename T::value_type>(), {});
   } else if constexpr (TupleLike<T> && Range<T>) {
-    return any_array<T>(std::make_index_sequence<std::tuple_size_v<T>>{});
+    return arrays<T>(any<typename T::value_type>(),
+                     std::make_index_sequence<std::tuple_size_v<T>>{});
   } else if constexpr (TupleLike<T> && Standard<T>) {
     return any_tuple<T>(std::make_index_sequence<std::tuple_size_v<T>>{});
   } else if constexpr (OptionalLike<T> && Standard<T>) {
@@ -246,12 +242,12 @@ Gen<T> gen::any() {
     return any_variant(static_cast<const T*>(nullptr));
   } else if constexpr (!TupleLike<T> && Aggregate<T>) {
     return any_own_or_lazy<T>();
+  } else if constexpr (Derived<T>) {
+    return any_derived<T>(std::make_index_sequence<count_values<T>()>{});
+  } else if constexpr (requires { any_function(static_cast<const T*>(nullptr)); }) {
+    return any_function(static_cast<const T*>(nullptr));
   } else {
-    static_assert(
-        !std::is_enum_v<T>,
-        "Lawful cannot list an enum's values: pass gen::element({A, B}) to the law, or return it "
-        "from `static Gen<T> generator()` in a specialisation of lawful::Arbitrary<T>.");
-    static_assert(std::is_enum_v<T>,
+    static_assert(never<T>,
                   "Lawful has no generator for this type: pass one to the law, or return it from "
                   "`static Gen<T> generator()` in a specialisation of lawful::Arbitrary<T>.");
     __builtin_unreachable();

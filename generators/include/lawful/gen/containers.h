@@ -3,7 +3,6 @@
 // They shrink by losing elements, and then element by element.
 #pragma once
 
-#include <limits>
 #include <map>
 #include <set>
 #include <source_location>
@@ -51,19 +50,29 @@ Gen<C> sequences(const Gen<T>& element, Lengths lengths) {
   }
   return make_gen<C>([gen = element.handle(), lengths](Source& source) {
     C container;
+    MakingOf<C> making(source, Form::list, Types<C>{});
     const Source::Sequence sequence(source, lengths);
     if constexpr (requires { container.reserve(sequence.length); })
       container.reserve(sequence.length);
     for (std::size_t i = 0; i < sequence.length; ++i) {
       if constexpr (requires(T&& value) { container.push_back(static_cast<T&&>(value)); }) {
-        container.push_back(generate_part<T>(gen, source));
+        container.push_back(making.noted(generate_part<T>(gen, source)));
       } else {
-        container.push_front(generate_part<T>(gen, source));
+        container.push_front(making.noted(generate_part<T>(gen, source)));
       }
     }
     if constexpr (requires { container.before_begin(); }) container.reverse();
     return container;
   });
+}
+
+template <class A, class T, std::size_t... I>
+Gen<A> arrays(const Gen<T>& element, std::index_sequence<I...> /*elements*/) {
+  return mapped<A, Form::same, std::vector<T>>(
+      sequences<std::vector<T>>(element, {sizeof...(I), sizeof...(I)}).handle(),
+      []([[maybe_unused]] std::vector<T> all) {
+        return A{{static_cast<typename A::value_type>(std::move(all[I]))...}};
+      });
 }
 
 // NaN is unordered and equals nothing, so no container can hold it as a key.
@@ -84,30 +93,6 @@ Members keys_of(const Handle& keys) {
                                       : Arrangement::distinct};
 }
 
-[[noreturn]] void refuse_element(Int128 value, Int128 least, Int128 greatest);
-
-// The same integers, but one that would wrap as an E is misuse. A character may have either sign.
-template <class E, class T>
-Gen<T> fitting(const Gen<T>& element) {
-  if constexpr (Integer<E> && Integer<T> && !std::is_same_v<E, T> && !std::is_same_v<E, bool> &&
-                !Character<T>) {
-    const auto fit = [](T value) {
-      using Signed = std::conditional_t<Character<E>, std::make_signed_t<E>, E>;
-      using Unsigned = std::conditional_t<Character<E>, std::make_unsigned_t<E>, E>;
-      constexpr Int128 least{std::numeric_limits<Signed>::min()};
-      constexpr Int128 greatest{std::numeric_limits<Unsigned>::max()};
-      if (Int128{value} < least || Int128{value} > greatest)
-        refuse_element(Int128{value}, least, greatest);
-      return value;
-    };
-    const Bounds* bounds = element.handle().bounds();
-    if (bounds == nullptr) return element.map(fit);
-    fit(static_cast<T>(bounds->min));
-    fit(static_cast<T>(bounds->max));
-  }
-  return element;
-}
-
 template <class K>
 K next_key(Source::Attempts& attempts, const Gen<K>& keys, Source& source) {
   if constexpr (Integer<K>) {
@@ -120,11 +105,14 @@ template <class C, class K>
 Gen<C> sets(const Gen<K>& keys, Lengths lengths, std::source_location place) {
   return make_gen<C>([keys, lengths, place](Source& source) {
     C set;
+    MakingOf<C> making(source, Form::list, Types<C>{});
     for (Source::Attempts attempts(source, lengths, too_few(place), keys_of<C>(keys.handle()));
          attempts.more();) {
       const std::size_t size = set.size();
       K key = next_key(attempts, keys, source);
+      making.noted(key);
       if (is_usable_key(key)) set.insert(set.end(), static_cast<K&&>(key));
+      making.keep(set.size() > size, 1);
       attempts.keep(set.size() > size);
     }
     return set;
@@ -135,13 +123,16 @@ template <class C, class K, class V>
 Gen<C> maps(const Gen<K>& keys, const Gen<V>& values, Lengths lengths, std::source_location place) {
   return make_gen<C>([keys, values, lengths, place](Source& source) {
     C map;
+    MakingOf<C> making(source, Form::entries, Types<C>{});
     for (Source::Attempts attempts(source, lengths, too_few(place), keys_of<C>(keys.handle()));
          attempts.more();) {
       const std::size_t size = map.size();
       {
         const Source::Group entry(source);
         K key = next_key(attempts, keys, source);
+        making.noted(key);
         V value = generate_part<V>(values.handle(), source);
+        making.noted(value);
         if constexpr (requires {
                         map.emplace_hint(map.end(), static_cast<K&&>(key), static_cast<V&&>(value));
                       }) {
@@ -151,6 +142,7 @@ Gen<C> maps(const Gen<K>& keys, const Gen<V>& values, Lengths lengths, std::sour
           map.insert(typename C::value_type(static_cast<K&&>(key), static_cast<V&&>(value)));
         }
       }
+      making.keep(map.size() > size, 2);
       attempts.keep(map.size() > size);
     }
     return map;
@@ -183,7 +175,7 @@ Gen<std::vector<T>> vector(const Gen<T>& element, detail::Length min = 0,
 
 // container<std::deque<int>>(digit): any sequence or set.
 template <class C, class T>
-  requires std::constructible_from<typename C::value_type, T>
+  requires(std::constructible_from<typename C::value_type, T> && !detail::TupleLike<C>)
 Gen<C> container(const Gen<T>& element, detail::Length min = 0,
                  detail::Length max = detail::any_length,
                  std::source_location place = std::source_location::current()) {
@@ -193,6 +185,14 @@ Gen<C> container(const Gen<T>& element, detail::Length min = 0,
   } else {
     return detail::sequences<C>(elements, detail::lengths_of(min, max));
   }
+}
+
+// container<std::array<int, 4>>(digit)
+template <detail::TupleLike A, class T>
+  requires std::constructible_from<typename A::value_type, T>
+Gen<A> container(const Gen<T>& element) {
+  return detail::arrays<A>(detail::fitting<typename A::value_type>(element),
+                           std::make_index_sequence<std::tuple_size_v<A>>{});
 }
 
 template <class K>
@@ -217,12 +217,14 @@ Gen<std::vector<T>> unique_vector(const Gen<T>& element, Key key, detail::Length
   const detail::Lengths lengths = detail::lengths_of(min, max);
   return detail::make_gen<std::vector<T>>([element, key, lengths, place](Source& source) {
     std::vector<T> values;
+    detail::MakingOf<T> making(source, detail::Form::list, detail::Types<std::vector<T>>{});
     std::set<detail::ResultOf<Key, const T&>> seen;
     for (Source::Attempts attempts(source, lengths, detail::too_few(place)); attempts.more();) {
       T value = element.generate(source);
-      const auto& its_key = key(static_cast<const T&>(value));
+      const auto& its_key = key(making.noted(static_cast<const T&>(value)));
       const bool is_new = detail::is_usable_key(its_key) && seen.insert(its_key).second;
       if (is_new) values.push_back(static_cast<T&&>(value));
+      making.keep(is_new, 1);
       attempts.keep(is_new);
     }
     return values;

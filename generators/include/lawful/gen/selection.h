@@ -2,6 +2,7 @@
 #pragma once
 
 #include <initializer_list>
+#include <limits>
 #include <string>
 #include <utility>
 #include <vector>
@@ -17,6 +18,67 @@ using Owned =
     std::conditional_t<std::is_same_v<std::decay_t<T>, const char*>, std::string, std::decay_t<T>>;
 
 Bounds element_bounds(std::size_t count);
+
+[[noreturn]] void refuse_element(Int128 value, Int128 least, Int128 greatest);
+
+// The same integers, but one that would wrap as an E is misuse. A character may have either sign.
+template <class E, class T>
+Gen<T> fitting(const Gen<T>& element) {
+  if constexpr (Integer<E> && Integer<T> && !std::is_same_v<E, T> && !std::is_same_v<E, bool> &&
+                !Character<T>) {
+    const auto fit = [](T value) {
+      using Signed = std::conditional_t<Character<E>, std::make_signed_t<E>, E>;
+      using Unsigned = std::conditional_t<Character<E>, std::make_unsigned_t<E>, E>;
+      constexpr Int128 least{std::numeric_limits<Signed>::min()};
+      constexpr Int128 greatest{std::numeric_limits<Unsigned>::max()};
+      if (Int128{value} < least || Int128{value} > greatest)
+        refuse_element(Int128{value}, least, greatest);
+      return value;
+    };
+    const Bounds* bounds = element.handle().bounds();
+    if (bounds == nullptr) return element.map(fit);
+    fit(static_cast<T>(bounds->min));
+    fit(static_cast<T>(bounds->max));
+  }
+  return element;
+}
+
+template <class To, class From>
+Gen<To> converted(const Gen<From>& gen) {
+  if constexpr (std::is_same_v<To, From>) {
+    return gen;
+  } else {
+    return mapped<To, Form::same, From>(
+        fitting<To>(gen).handle(), [](From&& value) { return To(static_cast<From&&>(value)); });
+  }
+}
+
+// The type that was named, or else the one that all the others convert to. Numbers of different
+// types have none, as a conversion might change them.
+template <class Named, class... Ts>
+auto type_of_choice() {
+  if constexpr (!std::is_void_v<Named>) {
+    return std::type_identity<Named>{};
+  } else if constexpr (requires {
+                         requires !std::is_arithmetic_v<std::common_type_t<Ts...>> ||
+                                      (std::is_same_v<Ts, std::common_type_t<Ts...>> && ...);
+                       }) {
+    return std::common_type<Ts...>{};
+  } else {
+    static_assert(never<Ts...>,
+                  "These alternatives have different types; name the one that they all convert to, "
+                  "as in gen::choice<T>(a, b).");
+  }
+}
+
+template <class T>
+Gen<T> one_of(std::vector<T> values) {
+  const Bounds bounds = element_bounds(values.size());
+  return make_gen<T>([bounds, held = static_cast<std::vector<T>&&>(values)](Source& source) -> T {
+    MakingOf<T> making(source, Form::picked, Types<T>{});
+    return held[making.noted(source.integer(bounds))];
+  });
+}
 
 // The generators of a choice. Those of weight zero are left out.
 class Selection {
@@ -63,10 +125,7 @@ Gen<detail::Owned<T>> constant(T value) {
 template <detail::Range Values>
 auto element(const Values& values) {
   using T = detail::Owned<typename Values::value_type>;
-  std::vector<T> held(values.begin(), values.end());
-  const detail::Bounds bounds = detail::element_bounds(held.size());
-  return detail::make_gen<T>([bounds, held = static_cast<std::vector<T>&&>(held)](
-                                 Source& source) -> T { return held[source.integer(bounds)]; });
+  return detail::one_of(std::vector<T>(values.begin(), values.end()));
 }
 
 // element({"GET", "PUT"}): "PUT", "GET", "GET". They shrink to "GET".
@@ -76,11 +135,14 @@ auto element(std::initializer_list<T> values) {
 }
 
 // One of the generators, each as often as the others over a run. Within a case it may favour some.
-template <class T, std::same_as<Gen<T>>... Rest>
-Gen<T> choice(const Gen<T>& first, const Rest&... rest) {
+// choice<std::unique_ptr<Shape>>(circles, squares) converts their values.
+template <class T = void, class... Ts>
+  requires(sizeof...(Ts) > 0 && (std::is_void_v<T> || (std::constructible_from<T, Ts> && ...)))
+auto choice(const Gen<Ts>&... gens) {
+  using U = typename decltype(detail::type_of_choice<T, Ts...>())::type;
   detail::Selection all;
-  (all.add(first.handle()), ..., all.add(rest.handle()));
-  return static_cast<detail::Selection&&>(all).gen<T>();
+  (all.add(detail::converted<U>(gens).handle()), ...);
+  return static_cast<detail::Selection&&>(all).gen<U>();
 }
 
 template <class T>

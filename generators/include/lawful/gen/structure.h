@@ -11,12 +11,28 @@
 namespace lawful {
 namespace detail {
 
+// How a value is shown, where it has no printer and an F has built it.
+template <class F>
+inline constexpr Form form_of = Form::mapped;
+
+template <class T, std::size_t... I>
+void name_fields(Making& making, std::index_sequence<I...> /*parts*/) {
+  if constexpr (Aggregate<T>) {
+    if constexpr (((I < count_fields<T>()) && ...)) {
+      if constexpr ((HasFieldName<T, I> && ...)) making.name_fields({field_signature<T, I>()...});
+    }
+  }
+}
+
 template <class R, class F, std::size_t... I, class... Ts>
 Gen<R> build(F f, std::index_sequence<I...> /*members*/, const Gen<Ts>&... gens) {
   const std::array<Handle, sizeof...(Ts)> all{gens.handle()...};
   return make_gen<R>([f = static_cast<F&&>(f), all](Source& source) -> R {
     const Source::Group group(source);
-    [[maybe_unused]] Slots<std::index_sequence<I...>, Ts...> values(all.data(), source);
+    MakingOf<R> making(source, form_of<F>, Types<R>{});
+    if constexpr (form_of<F> == Form::aggregate && may_have_gap<R>() && !TupleLike<R>)
+      name_fields<R>(making, std::index_sequence<I...>{});
+    [[maybe_unused]] Slots<std::index_sequence<I...>, Ts...> values(all.data(), source, making);
     return f(static_cast<Ts&&>(static_cast<Slot<I, Ts>&>(values).value)...);
   });
 }
@@ -33,13 +49,21 @@ struct Construct {
   }
 };
 
+template <class T>
+inline constexpr Form form_of<Construct<T>> = TupleLike<T>             ? Form::list
+                                              : std::is_aggregate_v<T> ? Form::aggregate
+                                                                       : Form::constructor;
+
 // `R{}`, or `wrap` of a value: an optional, or a pointer.
 template <class R, class T, class Wrap>
 Gen<R> maybe(const Gen<T>& gen, Wrap wrap) {
   return make_gen<R>([gen, wrap](Source& source) -> R {
     static constexpr std::array<std::uint64_t, 2> one_in_four{1, 4};
     const Source::Branch branch(source, {2, one_in_four.data()});
-    if (branch.index == 1) return wrap(generate_part<T>(gen.handle(), source));
+    if (branch.index == 1) {
+      MakingOf<R> making(source, Form::same, Types<R>{});
+      return wrap(making.noted(generate_part<T>(gen.handle(), source)));
+    }
     source.constant();
     return R{};
   });
@@ -110,6 +134,56 @@ Gen<std::tuple<Ts...>> tuple(const Gen<Ts>&... gens) {
 template <class A, class B>
 Gen<std::pair<A, B>> pair(const Gen<A>& first, const Gen<B>& second) {
   return build<std::pair<A, B>>(first, second);
+}
+
+// Builds a generator from a value of each of `gens`. They all shrink.
+//
+//   bind([](int rows, int columns) { return vector(cell, rows * columns, rows * columns); }, n, n)
+template <class F, class... Ts>
+  requires detail::Function<F, Ts...>
+auto bind(F f, const Gen<Ts>&... gens) {
+  return build<std::tuple<Ts...>>(gens...).bind(
+      [f = static_cast<F&&>(f)](std::tuple<Ts...> values) {
+        return std::apply(f, std::move(values));
+      });
+}
+
+// What the function of `compose` draws its parts with.
+class Draw {
+ public:
+  Draw(Source& source, detail::Making* making) : source_(source), making_(making) {}
+  Draw(const Draw&) = delete;
+
+  template <class T>
+  T operator()(const Gen<T>& gen) {
+    T part = detail::generate_part<T>(gen.handle(), source_);
+    if (making_ != nullptr) making_->noted(part);
+    return part;
+  }
+
+ private:
+  Source& source_;
+  detail::Making* making_;
+};
+
+// A generator as a plain function, in which each part may depend on those before. Draw each in a
+// statement of its own, as compilers differ in the order of a call's arguments.
+//
+//   compose([](Draw& draw) {
+//     const int low = draw(digit);
+//     return Range{low, draw(integer<int>(low, 99))};
+//   })
+template <detail::Function<Draw&> F, class T = detail::ResultOf<F, Draw&>>
+Gen<T> compose(F f) {
+  return detail::make_gen<T>([f = static_cast<F&&>(f)](Source& source) -> T {
+    const Source::Level level(source);
+    const Source::Group parts(source, detail::Role::dependent, detail::Scope::parts);
+    std::optional<detail::Making> making;
+    if constexpr (detail::may_have_gap<T>())
+      making.emplace(source, detail::Form::mapped, detail::Types<T>{});
+    Draw draw(source, making ? &*making : nullptr);
+    return f(draw);
+  });
 }
 
 // Empty one time in four. It shrinks to empty.

@@ -14,6 +14,9 @@ namespace detail {
 template <Character C>
 Gen<std::basic_string<C>> unicode(Lengths lengths);
 
+// Paths in UTF-8, with dots, extensions, roots and doubled or trailing slashes, and with no NUL.
+Gen<std::string> path_texts();
+
 }  // namespace detail
 
 namespace gen {

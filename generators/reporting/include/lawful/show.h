@@ -6,57 +6,16 @@
 // needs none of them, and any other type prints as its name.
 #pragma once
 
-#include <iosfwd>
 #include <string>
 
-#include "lawful/detail/fields.h"
-#include "lawful/detail/printer.h"
-#include "lawful/detail/shapes.h"
+#include "lawful/detail/field_names.h"
+#include "lawful/detail/printable.h"
 
 namespace lawful {
 namespace detail {
-namespace hooks {
-
-// These tie with any overload that a value would reach only through a conversion.
-struct Converted {
-  template <class T>
-  Converted(const T&);
-};
-void PrintTo(Converted, std::ostream*) = delete;
-void operator<<(std::ostream&, Converted) = delete;
-
-template <class T>
-concept HasPrintTo = requires(const T& value, std::ostream* out) { PrintTo(value, out); };
-template <class T>
-concept HasStringify = requires(const T& value, Printer& sink) { AbslStringify(sink, value); };
-template <class T>
-concept HasInserter = requires(const T& value, std::ostream& out) { operator<<(out, value); };
-
-template <class T>
-void write(std::ostream& out, const void* value) {
-  if constexpr (HasPrintTo<T>) {
-    PrintTo(*static_cast<const T*>(value), &out);
-  } else {
-    operator<<(out, *static_cast<const T*>(value));
-  }
-}
-
-}  // namespace hooks
 
 template <class T>
 void print(Printer& out, const T& value);
-
-// Whether the outermost layer of a T is printed with none of the user's code.
-template <class T>
-constexpr bool is_plain() {
-  if constexpr (std::is_class_v<T> || std::is_enum_v<T>) {
-    if constexpr (hooks::HasPrintTo<T> || hooks::HasStringify<T>) return false;
-    if constexpr (Standard<T>) return Text<T> || StandardValue<T> || !hooks::HasInserter<T>;
-    return !hooks::HasInserter<T> && !Range<T> && (std::is_aggregate_v<T> || std::is_enum_v<T>);
-  } else {
-    return false;
-  }
-}
 
 template <class C>
 inline constexpr const char* literal_prefix = std::is_same_v<C, char>       ? ""
@@ -87,6 +46,20 @@ void print_constructed(Printer& out, const Ts&... arguments) {
   print_members(out, "{", "}", arguments...);
 }
 
+template <class T, std::size_t... Place, class... Fields>
+void print_fields(Printer& out, std::index_sequence<Place...> /*places*/, const Fields&... fields) {
+  if constexpr ((HasFieldName<T, Place> && ...)) {
+    out.type(signature_with<T>());
+    out.raw("{");
+    ((out.raw(Place == 0 ? "" : ", "), out.designator(field_signature<T, Place>()),
+      print(out, fields)),
+     ...);
+    out.raw("}");
+  } else {
+    print_constructed<T>(out, fields...);
+  }
+}
+
 template <class T>
 void print_range(Printer& out, const T& range) {
   std::size_t count = 0;
@@ -111,6 +84,19 @@ void print_range(Printer& out, const T& range) {
       print(out, *it);
     }
   }
+}
+
+// Text that ends within its array is printed as text.
+template <class T, std::size_t Count>
+void print_array(Printer& out, const T (&array)[Count]) {
+  if constexpr (std::is_same_v<T, char>) {
+    const std::string_view all(array, Count);
+    const std::string_view text = all.substr(0, all.find_last_not_of('\0') + 1);
+    if (text.size() < Count && text.find('\0') == std::string_view::npos) return print(out, text);
+  }
+  std::size_t place = 0;
+  for (Printer::List list(out, Count, false); !list.done(); ++place)
+    print(out, array[place += list.next()]);
 }
 
 template <class T, std::size_t... I>
@@ -149,8 +135,14 @@ void print_standard(Printer& out, const T& value) {
     out.raw(requires { value.use_count(); } ? "std::make_shared<" : "std::make_unique<");
     out.type(signature_with<typename T::element_type>());
     out.raw(">(");
-    print_typed(out, *value);
+    if constexpr (Complete<typename T::element_type>) {
+      print_typed(out, *value);
+    } else {
+      out.gap(signature_with<typename T::element_type>());
+    }
     out.raw(")");
+  } else if constexpr (Path<T>) {
+    print(out, value.native());
   } else if constexpr (Complex<T>) {
     print_members(out, "{", "}", value.real(), value.imag());
   } else if constexpr (Bitset<T>) {
@@ -174,10 +166,10 @@ void print_standard(Printer& out, const T& value) {
 
 template <class T>
 void print_by_shape(Printer& out, const T& value) {
-  if constexpr (std::is_enum_v<T>) {
-    out.raw("static_cast<");
-    out.type(signature_with<T>());
-    print_members(out, ">(", ")", +static_cast<std::underlying_type_t<T>>(value));
+  if constexpr (std::is_same_v<T, std::byte>) {
+    print_members(out, "static_cast<std::byte>(", ")", static_cast<int>(value));
+  } else if constexpr (std::is_enum_v<T>) {
+    out.enumerator(signature_with<T>(), static_cast<Int128>(value), enumerators_of<T>());
   } else if constexpr (Range<T>) {
     // An array is a struct around its elements, which shows when they have braces too.
     constexpr bool wrapped =
@@ -192,12 +184,29 @@ void print_by_shape(Printer& out, const T& value) {
   } else if constexpr (TupleLike<T> && Standard<T>) {
     print_tuple(out, value, std::make_index_sequence<std::tuple_size<T>::value>{});
   } else if constexpr (!TupleLike<T> && Aggregate<T>) {
-    with_fields(value, [&](const auto&... fields) { print_constructed<T>(out, fields...); });
+    with_fields(value, [&](const auto&... fields) {
+      print_fields<T>(out, std::make_index_sequence<sizeof...(fields)>{}, fields...);
+    });
+#ifdef __cpp_rtti
+  } else if constexpr (std::is_polymorphic_v<T>) {
+    out.gap(signature_with<T>(), &typeid(value));
+#endif
   } else {
-    out.raw("/* ");
-    out.type(signature_with<T>());
-    out.raw(" */");
+    out.gap(signature_with<T>());
   }
+}
+
+// The chunks are shown, as a fault may lie between two of them.
+template <class T>
+void print_cord(Printer& out, const T& cord) {
+  const bool is_flat = cord.TryFlat().has_value();
+  out.raw(is_flat ? "absl::Cord(" : "absl::MakeFragmentedCord({");
+  const char* separator = "";
+  for (const auto chunk : cord.Chunks()) {
+    out.raw(std::exchange(separator, ", "));
+    out.text(chunk.data(), chunk.size(), 1, "");
+  }
+  out.raw(is_flat ? ")" : "})");
 }
 
 template <class T>
@@ -219,18 +228,24 @@ void print(Printer& out, const T& value) {
     out.text(value.data(), value.size(), sizeof(value[0]), literal_prefix<typename T::value_type>);
   } else if constexpr (std::is_null_pointer_v<T>) {
     out.raw("nullptr");
-  } else if constexpr (std::is_array_v<T> && std::is_same_v<std::remove_extent_t<T>, char>) {
-    const std::string_view text(value, sizeof(value));
-    print(out, text.substr(0, text.find_last_not_of('\0') + 1));
+  } else if constexpr (std::is_bounded_array_v<T>) {
+    print_array(out, value);
+  } else if constexpr (std::is_same_v<T, Printed>) {
+    out.again(value);
   } else if constexpr (std::is_same_v<T, const char*>) {
     value == nullptr ? out.raw("nullptr") : print(out, std::string_view(value));
   } else if constexpr (std::is_pointer_v<T>) {
     // An address would make every report of the same case differ.
-    out.raw(value == nullptr ? "nullptr" : "/* a pointer */");
+    value == nullptr ? out.raw("nullptr") : out.gap(signature_with<T>());
   } else if constexpr (!std::is_class_v<T> && !std::is_enum_v<T> && !std::is_union_v<T>) {
     print_by_shape(out, value);
   } else if constexpr (hooks::HasPrintTo<T>) {
     out.stream(hooks::write<T>, __builtin_addressof(value));
+  } else if constexpr (ProtobufMessage<T>) {
+    out.type(signature_with<T>());
+    out.again({"{" + value.ShortDebugString() + "}", true});
+  } else if constexpr (Cord<T>) {
+    print_cord(out, value);
   } else if constexpr (hooks::HasStringify<T>) {
     out.custom = true;
     AbslStringify(out, value);
@@ -252,8 +267,8 @@ class Showable {
         print_([](Printer& out, const void* v) { print(out, *static_cast<const T*>(v)); }) {}
 
   // A printer that throws gives text that says so: it must not hide the failure being reported.
-  // `custom` is set if a printer of the user's wrote any of it.
-  std::string text(std::size_t limit = whole, bool* custom = nullptr) const;
+  Printed printed(std::size_t limit) const;
+  std::string text(std::size_t limit = whole) const;
   // Adds the whole text of a small, plain value, and calls none of the user's code. False for any
   // other value.
   bool add_plain_text(std::string& text) const;

@@ -64,7 +64,7 @@ class Stepper {
  public:
   Stepper(Drawing& steps, const Showable* model) : drawing(steps), model_(model) {}
 
-  void begin(const std::string& call);
+  void begin(const Printed& call);
   void returned(Showable result);
   void withdraw();
   static void fail_postcondition(const std::string& command);
@@ -81,7 +81,17 @@ class Stepper {
 
 void fail_hook(const char* name);
 
-std::string call_text(const std::string& command, std::initializer_list<Showable> arguments);
+// The texts of a step's arguments, if the case is being described.
+using Texts = std::vector<Printed>;
+
+template <class T>
+T draw_argument(Drawing& drawing, const Gen<T>& gen, Texts& texts) {
+  T value = drawing.generate(gen);
+  if (drawing.shows()) texts.push_back(drawing.text_of(value, &type_tag<T>));
+  return value;
+}
+
+Printed call_text(const std::string& command, const Texts& arguments);
 
 void run_steps(const Program& program, void* model, const Showable* shown_model, void* system);
 
@@ -139,9 +149,12 @@ class CommandOf<Model, System, Parallel, Command<std::tuple<Gs...>, When, Run, C
   bool step(Stepper& stepper, void* erased_model, void* system) const override {
     Model& model = *static_cast<Model*>(erased_model);
     if (!enabled(model)) return false;
-    Arguments arguments = generate(stepper.drawing, model);
+    Texts texts;
+    Arguments arguments = generate(stepper.drawing, model, texts);
     return std::apply(
-        [&](auto&... args) { return take(stepper, model, *static_cast<System*>(system), args...); },
+        [&](auto&... args) {
+          return take(stepper, texts, model, *static_cast<System*>(system), args...);
+        },
         arguments);
   }
 
@@ -150,7 +163,7 @@ class CommandOf<Model, System, Parallel, Command<std::tuple<Gs...>, When, Run, C
       static_assert(updates_blind,
                     "A parallel machine plans its steps ahead, so an update cannot take a result.");
       const Model& model = *static_cast<const Model*>(erased_model);
-      if (enabled(model)) return std::make_unique<Planned>(*this, generate(drawing, model));
+      if (enabled(model)) return std::make_unique<Planned>(*this, drawing, model);
     }
     return nullptr;
   }
@@ -158,8 +171,8 @@ class CommandOf<Model, System, Parallel, Command<std::tuple<Gs...>, When, Run, C
  private:
   class Planned final : public PlannedStep {
    public:
-    Planned(const CommandOf& command, Arguments arguments)
-        : command_(command), arguments_(std::move(arguments)) {}
+    Planned(const CommandOf& command, Drawing& drawing, const Model& model)
+        : command_(command), arguments_(command.generate(drawing, model, texts_)) {}
 
     bool admitted(const void* erased) const override {
       const Model& model = *static_cast<const Model*>(erased);
@@ -208,20 +221,23 @@ class CommandOf<Model, System, Parallel, Command<std::tuple<Gs...>, When, Run, C
       }
     }
     std::string text() const override {
-      const std::string call = std::apply(
-          [&](const auto&... args) { return call_text(command_.name, {args...}); }, arguments_);
+      const std::string call = call_text(command_.name, texts_).text;
       return result_ ? call + "  // " + show(*result_) : call;
     }
 
    private:
     const CommandOf& command_;
+    Texts texts_;
     Arguments arguments_;
     std::optional<std::conditional_t<has_result, Returned, bool>> result_;
   };
 
-  Arguments generate([[maybe_unused]] Drawing& drawing, [[maybe_unused]] const Model& model) const {
+  Arguments generate([[maybe_unused]] Drawing& drawing, [[maybe_unused]] const Model& model,
+                     [[maybe_unused]] Texts& texts) const {
     return std::apply(
-        [&](const auto&... given) { return Arguments{drawing.generate(gen_for(given, model))...}; },
+        [&](const auto&... given) {
+          return Arguments{draw_argument(drawing, gen_for(given, model), texts)...};
+        },
         parts_.arguments);
   }
 
@@ -249,9 +265,10 @@ class CommandOf<Model, System, Parallel, Command<std::tuple<Gs...>, When, Run, C
   }
 
   template <class... Args>
-  bool take(Stepper& stepper, Model& model, System& system, Args&... args) const {
+  bool take(Stepper& stepper, const Texts& texts, Model& model, System& system,
+            Args&... args) const {
     if (!admits(model, args...)) return false;
-    if (stepper.drawing.shows()) stepper.begin(call_text(name, {args...}));
+    if (stepper.drawing.shows()) stepper.begin(call_text(name, texts));
     if constexpr (has_result) {
       Returned result = call_exactly(parts_.action, system, args...);
       if (stepper.drawing.shows()) stepper.returned(result);

@@ -1,5 +1,5 @@
-// Reaches the fields of a plain aggregate: one with at most 24 fields, and no base class, array
-// or union among them.
+// Reaches the fields of a plain aggregate: one with at most 24 fields, and no base class or
+// union among them.
 #pragma once
 
 #include <cstddef>
@@ -14,6 +14,11 @@ template <std::size_t>
 struct AnyField {
   template <class U>
   operator U() const&&;
+};
+
+struct AnyReference {
+  template <class U>
+  operator U&() const&&;
 };
 
 struct AnyUnion {
@@ -76,17 +81,40 @@ constexpr bool starts_with_base(std::index_sequence<I...> /*others*/) {
   return requires { T{AnyBase<T>{}, AnyField<I>{}...}; };
 }
 
+// Whether T takes Count pairs of braces, and then a Last. One pair fills a whole array.
+template <class T, std::size_t Count, class... Last>
+constexpr bool takes_braces() {
+#define LAWFUL_DETAIL_FOUR {}, {}, {}, {},
+#define LAWFUL_DETAIL_TAKES(n, ...)                                                     \
+  if constexpr (Count == (n)) return requires { T{__VA_ARGS__ Last{}...}; };            \
+  if constexpr (Count == (n) + 1) return requires { T{__VA_ARGS__{}, Last{}...}; };     \
+  if constexpr (Count == (n) + 2) return requires { T{__VA_ARGS__{}, {}, Last{}...}; }; \
+  if constexpr (Count == (n) + 3) return requires { T{__VA_ARGS__{}, {}, {}, Last{}...}; };
+#define LAWFUL_DETAIL_TAKES_MORE(n, ...) \
+  LAWFUL_DETAIL_TAKES(n, __VA_ARGS__) LAWFUL_DETAIL_TAKES((n) + 4, LAWFUL_DETAIL_FOUR __VA_ARGS__)
+  LAWFUL_DETAIL_TAKES_MORE(0, )
+  LAWFUL_DETAIL_TAKES_MORE(8, LAWFUL_DETAIL_FOUR LAWFUL_DETAIL_FOUR)
+  LAWFUL_DETAIL_TAKES_MORE(
+      16, LAWFUL_DETAIL_FOUR LAWFUL_DETAIL_FOUR LAWFUL_DETAIL_FOUR LAWFUL_DETAIL_FOUR)
+  LAWFUL_DETAIL_TAKES(24, LAWFUL_DETAIL_FOUR LAWFUL_DETAIL_FOUR LAWFUL_DETAIL_FOUR
+                              LAWFUL_DETAIL_FOUR LAWFUL_DETAIL_FOUR LAWFUL_DETAIL_FOUR)
+#undef LAWFUL_DETAIL_TAKES_MORE
+#undef LAWFUL_DETAIL_TAKES
+#undef LAWFUL_DETAIL_FOUR
+  return false;
+}
+
 #pragma GCC diagnostic pop
 
 inline constexpr std::size_t not_plain = most_fields + 1;
 
 template <class T, std::size_t Count = 0>
-constexpr std::size_t count_fields() {
+constexpr std::size_t count_by_values() {
   constexpr std::make_index_sequence<Count> fields;
   if constexpr (Count > most_fields) {
     return not_plain;
   } else if constexpr (!takes<T>(fields) || takes<T>(std::make_index_sequence<Count + 1>{})) {
-    return count_fields<T, Count + 1>();
+    return count_by_values<T, Count + 1>();
   } else if constexpr (Count == 0) {
     return std::is_empty_v<T> ? 0 : not_plain;
   } else {
@@ -96,12 +124,35 @@ constexpr std::size_t count_fields() {
   }
 }
 
+// This counts an array as one field, but needs each field to have a default value.
+template <class T, std::size_t Count = 0>
+constexpr std::size_t count_by_braces() {
+  if constexpr (Count > most_fields || takes_braces<T, Count, AnyUnion>()) {
+    return not_plain;
+  } else if constexpr (takes_braces<T, Count + 1>()) {
+    return count_by_braces<T, Count + 1>();
+  } else {
+    const bool has_more =
+        takes_braces<T, Count, AnyField<0>>() || takes_braces<T, Count, AnyReference>();
+    return Count == 0 || has_more || takes_braces<T, 0, AnyBase<T>>() ? not_plain : Count;
+  }
+}
+
+template <class T>
+constexpr std::size_t count_fields() {
+  if constexpr (count_by_values<T>() != not_plain) {
+    return count_by_values<T>();
+  } else {
+    return count_by_braces<T>();
+  }
+}
+
 template <class T>
 concept Aggregate = std::is_class_v<T> && std::is_aggregate_v<T> && count_fields<T>() != not_plain;
 
 // Returns visit(fields...).
 template <Aggregate T, class Visit>
-auto with_fields([[maybe_unused]] const T& value, Visit visit) {
+constexpr auto with_fields([[maybe_unused]] const T& value, Visit visit) {
   constexpr std::size_t count = count_fields<T>();
 #define LAWFUL_DETAIL_FIELDS(n, ...)   \
   if constexpr (count == (n)) {        \

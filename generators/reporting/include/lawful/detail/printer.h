@@ -5,7 +5,10 @@
 #include <iosfwd>
 #include <string>
 #include <string_view>
+#include <typeinfo>
 
+#include "lawful/detail/account.h"
+#include "lawful/detail/enumerators.h"
 #include "lawful/detail/shapes.h"
 
 namespace lawful::detail {
@@ -28,6 +31,11 @@ class Printer {
   void real(long double value);
   void character(char32_t value, const char* prefix);
   void text(const void* units, std::size_t count, std::size_t unit_size, const char* prefix);
+  void enumerator(const char* type_signature, Int128 value, const std::vector<Enumerator>& all);
+  void designator(const char* signature);
+  // Writes the name of a type that cannot be shown. An object may be of a more derived type.
+  void gap(const char* signature, const std::type_info* derived = nullptr);
+  void again(const Printed& printed);
   void stream(void (*write)(std::ostream&, const void*), const void* value);
 
   // Writes the braces and commas of a list whose elements are printed in a loop.
@@ -51,7 +59,7 @@ class Printer {
   std::size_t size() const;
   // Puts the type in front of what was printed since `start`, where that does not show it.
   void make_typed(std::size_t start, const char* signature, bool numbers_too);
-  std::string finish();
+  Printed finish();
 
   // The sink that AbslStringify writes to.
   template <class View>
@@ -77,8 +85,12 @@ class Printer {
 
  private:
   std::string out_;
+  std::string gap_;
   std::size_t limit_;
 };
+
+// ".name = ", from the text of `field_signature`.
+std::string designator_in(std::string_view signature);
 
 // Cuts the middle out of text that is longer than `limit`.
 std::string shortened(std::string_view text, std::size_t limit);

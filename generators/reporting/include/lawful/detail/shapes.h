@@ -118,7 +118,21 @@ concept MonthOrDay =
     requires(const T& part) { T(static_cast<unsigned>(part)).ok(); } && Standard<T>;
 
 template <class T>
-concept StandardValue = SmartPointer<T> || Complex<T> || Bitset<T> || Date<T> || Year<T> ||
-                        Weekday<T> || MonthOrDay<T> || ((Duration<T> || TimePoint<T>)&&Standard<T>);
+concept Path = requires(const T& path) { path.lexically_normal(); } && Standard<T>;
+
+template <class T>
+concept Cord = requires(const T& cord) { cord.Chunks().begin()->data(), cord.TryFlat(); };
+
+template <class T>
+concept ProtobufMessage =
+    requires(const T& message) { message.GetReflection(), message.ShortDebugString(); };
+
+template <class T>
+concept Complete = requires { sizeof(T); };
+
+template <class T>
+concept StandardValue =
+    SmartPointer<T> || Path<T> || Complex<T> || Bitset<T> || Date<T> || Year<T> || Weekday<T> ||
+    MonthOrDay<T> || ((Duration<T> || TimePoint<T>)&&Standard<T>);
 
 }  // namespace lawful::detail

@@ -10,8 +10,8 @@ TEST(Abseil, HasTimesToTheirEnds) {
            absl::Trunc(duration, absl::Nanoseconds(1)) != duration;
   };
   EXPECT_EQ(smallest(gen::any<absl::Duration>(), has_quarters), "0.25ns");
-  EXPECT_EQ(smallest(gen::any<absl::Duration>(), [](auto each) { return each > absl::Hours(1); }),
-            "1h1s");
+  EXPECT_EQ(smallest(gen::any<absl::Duration>(), [](auto each) { return each > absl::Minutes(1); }),
+            "1m1s");
   EXPECT_TRUE(
       reaches(gen::any<absl::Time>(), [](auto time) { return time == absl::InfinitePast(); }));
   EXPECT_EQ(smallest(gen::any<absl::CivilHour>(), [](auto hour) { return hour.hour() == 23; }),

@@ -10,6 +10,7 @@
 #include <absl/time/time.h>
 
 #include <chrono>
+#include <functional>
 
 #include "lawful/gen.h"  // IWYU pragma: export
 

@@ -5,8 +5,13 @@
 // A report lists the calls that were made, as `test(3) = true`, and their results shrink.
 #pragma once
 
-#include <functional>
 #include <memory>
+// The whole of libstdc++'s <functional> would make every file of laws compile a seventh slower.
+#ifdef __GLIBCXX__
+#include <bits/std_function.h>
+#else
+#include <functional>
+#endif
 
 #include "lawful/gen/containers.h"
 

@@ -1,8 +1,9 @@
 // Scores the shrinker. Give the names of sections to run only those, and --misses to see each miss.
+// The section `ablate` runs only when it is named.
 #include <algorithm>
 #include <cstdio>
-#include <span>
 
+#include "passes.h"
 #include "problems/problem.h"
 #include "problems/random_generators.h"
 
@@ -14,7 +15,6 @@ namespace {
 
 using problems::Problem;
 
-constexpr std::uint64_t seeds = 100;
 bool shows_misses = false;
 
 struct Score {
@@ -23,7 +23,7 @@ struct Score {
   double evaluations = 0;
 };
 
-Score score(const Problem& problem) {
+Score score(const Problem& problem, std::uint64_t seeds = 100) {
   Score total;
   for (std::uint64_t seed = 0; seed < seeds; ++seed) {
     const problems::Attempt attempt = problem.attempt(seed);
@@ -34,8 +34,9 @@ Score score(const Problem& problem) {
       std::printf("  seed %lu: %.900s\n", seed, attempt.result.final_case.text().c_str());
     }
   }
-  total.evaluations /= std::max(total.found, 1.0);
-  return total;
+  const double percent = 100.0 / static_cast<double>(seeds);
+  return {total.found * percent, total.smallest * percent,
+          total.evaluations / std::max(total.found, 1.0)};
 }
 
 void table(const char* title, const std::vector<Problem>& ours,
@@ -62,6 +63,37 @@ void table(const char* title, const std::vector<Problem>& ours,
     add(their_total, b);
   }
   print("mean, mean, sum", our_total, their_total);
+}
+
+// Leaves out each pass in turn, and names the problems that then end larger or cost half as much
+// again.
+void ablate() {
+  constexpr std::uint64_t seeds = 20;
+  std::vector<Problem> all;
+  for (const auto set : {problems::public_challenges, problems::tuning_problems})
+    std::ranges::move(set(), std::back_inserter(all));
+  std::vector<Score> usual(all.size());
+  std::ranges::transform(all, usual.begin(),
+                         [](const Problem& each) { return score(each, seeds); });
+  std::vector<lawful::shrink::Pass>& passes = lawful::shrink::passes();
+  std::printf("\n%-38s larger  dearer  (of %zu problems)\n", "Without the pass", all.size());
+  for (auto place = passes.begin(); place != passes.end(); ++place) {
+    const lawful::shrink::Pass pass = *place;
+    place = passes.erase(place);
+    int larger = 0;
+    int dearer = 0;
+    std::string names;
+    for (std::size_t i = 0; i < all.size(); ++i) {
+      const Score without = score(all[i], seeds);
+      const bool is_larger = without.smallest < usual[i].smallest;
+      if (!is_larger && without.evaluations < 1.5 * usual[i].evaluations) continue;
+      ++(is_larger ? larger : dearer);
+      names += (names.empty() ? "" : ", ") + all[i].name;
+    }
+    std::printf("%-38s %6d  %6d  %.150s\n", std::string(pass.move).c_str(), larger, dearer,
+                names.c_str());
+    place = passes.insert(place, pass);
+  }
 }
 
 void exhaustive(const char* kind, bool scattered) {
@@ -102,7 +134,8 @@ int main(int argc, char** argv) {
         wanted("peer") ? bench::rapidcheck_challenges() : std::vector<problems::Problem>{});
   }
   if (wanted("tuning")) bench::table("Own problems, tuned on", problems::tuning_problems());
-  if (wanted("held-out")) bench::table("Own problems, held out", problems::held_out_problems());
+  if (wanted("held-out")) bench::table("From the wild, held out", problems::wild_problems());
+  if (std::ranges::count(sections, "ablate") > 0) bench::ablate();
   if (wanted("exhaustive")) {
     std::printf("\nRandom generators, against enumeration\n");
     bench::exhaustive("threshold claims", false);

@@ -5,8 +5,8 @@ lawful_library(engine
           platform/posix_deaths.cc platform/posix_mocks.cc platform/posix_process.cc platform/posix_program.cc
           platform/sanitizers.cc
           report/json.cc report/report.cc report/result.cc report/token.cc
-          search/coverage.cc search/generated_cases.cc search/investigation.cc search/run.cc
-          search/small_cases.cc search/survey.cc
+          search/coverage.cc search/explain.cc search/generated_cases.cc search/investigation.cc
+          search/run.cc search/shrinking.cc search/small_cases.cc search/survey.cc
           session/cache.cc session/check.cc session/commands.cc session/notices.cc session/postmortem.cc
           session/run_law.cc session/saved.cc session/session.cc session/settings.cc session/supervisor.cc
   USES generators

@@ -1,4 +1,5 @@
 lawful_library(shrink
-  SOURCES arithmetic.cc arrangement.cc bisect.cc candidates.cc decimal.cc deletion.cc integers.cc
-          order.cc pairs.cc passes.cc reals.cc record.cc search.cc shrinker.cc subtrees.cc
+  SOURCES bisect.cc candidates.cc decimal.cc elements.cc integers.cc numbers.cc order.cc passes.cc reals.cc
+          record.cc schedule.cc search.cc shrinker.cc
+          arrangement.cc deletion.cc detours.cc families.cc lengths.cc lowering.cc subtrees.cc trades.cc
   NEEDS $<BUILD_INTERFACE:lawful_xxhash>)

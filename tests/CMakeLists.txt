@@ -23,7 +23,8 @@ target_compile_definitions(support PUBLIC BUILD_FOLDER="${PROJECT_BINARY_DIR}")
 lawful_warnings(support)
 target_precompile_headers(support PRIVATE support/support.h)
 
-tests(shrink_test SOURCES shrink/search_test.cc LINKS problems)
+tests(shrink_test SOURCES shrink/explain_test.cc shrink/passes_test.cc shrink/search_test.cc LINKS problems)
+target_include_directories(shrink_test PRIVATE ../shrink/src)
 
 test_program(print_everyday SOURCES generators/print_everyday.cc LINKS lawful::generators)
 add_custom_command(OUTPUT printed_samples.inc COMMAND print_everyday printed_samples.inc DEPENDS print_everyday)

@@ -20,11 +20,6 @@ namespace detail {
 
 Body::~Body() = default;
 
-void refuse_conversion(Showable value, const char* type) {
-  throw Misuse("The value " + value.text() + " does not fit a parameter of type " + type_in(type) +
-               "; give the two the same type.");
-}
-
 namespace {
 
 // An option may also have been changed in place, as by `options.cases *= 2`.
@@ -58,7 +53,7 @@ Options overlaid(const Options& own, const Options& given) {
   }(&Options::seed, &Options::shrink_budget, &Options::discard_ratio, &Options::time_limit,
     &Options::repeats, &Options::isolate, &Options::case_time_limit, &Options::threads,
     &Options::duration, &Options::first_case, &Options::shard, &Options::shards, &Options::verbose,
-    &Options::min_time);
+    &Options::min_time, &Options::explain);
   return result;
 }
 

@@ -68,6 +68,11 @@ void sample(std::uint64_t seed, shrink::Record* record, FunctionRef<void(Source&
   }
 }
 
+void refuse_conversion(Showable value, const char* type) {
+  throw Misuse("The value " + value.text() + " does not fit a parameter of type " + type_in(type) +
+               "; give the two the same type.");
+}
+
 std::string describe(const Rejection& rejection) {
   return rejection.place.line() == 0 ? rejection.reason
                                      : rejection.reason + (" at " + place_text(rejection.place));

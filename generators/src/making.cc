@@ -14,7 +14,7 @@ struct Making::State {
       const Printed& part = parts[place];
       const bool is_entry = form == Form::entries;
       all.text += place == 0 ? "" : ", ";
-      if (place < fields.size()) all.text += designator_in(fields[place]);
+      if (place < fields.size()) all.text += "." + field_in(fields[place]) + " = ";
       all.text += is_entry && place % 2 == 0 ? "{" : "";
       all.text += part.text;
       all.text += is_entry && place % 2 == 1 ? "}" : "";

@@ -19,6 +19,12 @@ Printed Narrator::explain(Showable value, const void* type, std::size_t limit) {
   return std::move(made);
 }
 
+void Narrator::take_back(std::size_t size) {
+  latest = {};
+  while (!lookalikes.empty() && lookalikes.back().at >= size) lookalikes.pop_back();
+  while (!structs.empty() && structs.back().at >= size) structs.pop_back();
+}
+
 std::size_t Narrator::add_function(const void* type) {
   const std::lock_guard lock(mutex_);
   functions_.push_back("function" + std::to_string(functions_.size() + 1));

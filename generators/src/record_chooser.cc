@@ -1,6 +1,7 @@
 #include "lawful/detail/record_chooser.h"
 
 #include <algorithm>
+#include <array>
 #include <bit>
 #include <cmath>
 #include <ranges>
@@ -31,11 +32,14 @@ bool RecordChooser::has_spare_arguments() const {
 const shrink::Node* RecordChooser::take() {
   Frame& frame = frames_.back();
   fill_ = std::max(frame.fill, nudge_);
+  scatters_ = frame.scatters;
   if (frame.next == frame.end || guide_[frame.next].kind == Kind::draw) return nullptr;
   const shrink::Node& node = guide_[frame.next];
   frame.next += node.size;
   if (node.kind == Kind::blank) {
     fill_ = std::max(node.value, nudge_);
+    scatters_ = node.max == shrink::scattered;
+    if (scatters_) random_ = Random((seed_ = node.value) + (nudge_ << 32U));
     return nullptr;
   }
   ++position_;
@@ -53,7 +57,9 @@ const shrink::Node* RecordChooser::take_inner(Kind kind) {
 
 // Goes into a node. One of another kind is handed on to the first child.
 void RecordChooser::go_into(const shrink::Node* node, Kind kind) {
-  Frame frame{.fill = node == nullptr ? fill_ : 0, .unrecorded = frames_.back().unrecorded};
+  Frame frame{.fill = node == nullptr ? fill_ : 0,
+              .scatters = scatters_,
+              .unrecorded = frames_.back().unrecorded};
   if (node != nullptr) {
     const auto at = static_cast<std::size_t>(node - guide_.data());
     frame.next = node->kind == kind ? at + 1 : at;
@@ -69,8 +75,30 @@ void RecordChooser::check(const shrink::Node* node, bool fits) {
   }
 }
 
+std::uint64_t RecordChooser::scattered(const Bounds& bounds) {
+  const shrink::Node node{0, bounds.min, bounds.max, bounds.origin, 1, Kind::integer, bounds.role};
+  if (seed_ < 4 && nudge_ == 0)
+    return seed_ < 2 ? shrink::nth_value(node, seed_ + 1) : seed_ == 2 ? bounds.max : bounds.min;
+  // Each number of digits is as likely as another.
+  const std::uint64_t width = bounds.max - bounds.min;
+  const std::uint64_t dropped =
+      random_.below(std::max<std::uint64_t>(std::bit_width(width), 2) - 1);
+  return shrink::nth_value(node, random_.up_to(width) >> dropped);
+}
+
+double RecordChooser::scattered(const RealBounds& bounds) {
+  if (seed_ < 4 && nudge_ == 0)
+    return std::array{bounds.origin + 1, bounds.origin - 1, bounds.max, bounds.min}[seed_];
+  if (seed_ == 4 && std::isinf(bounds.max)) return std::nan("");
+  const double share = std::ldexp(static_cast<double>(random_.next()), -64);
+  if (const double width = bounds.max - bounds.min; std::isfinite(width))
+    return bounds.min + share * width;
+  return bounds.origin + std::ldexp(share - 0.5, static_cast<int>(random_.below(40)));
+}
+
 std::uint64_t RecordChooser::integer(const Bounds& bounds) {
   const shrink::Node* node = take_inner(Kind::integer);
+  if (node == nullptr && scatters_) return scattered(bounds);
   if (node == nullptr) {
     return shrink::nth_value(
         {0, bounds.min, bounds.max, bounds.origin, 1, Kind::integer, bounds.role}, fill_);
@@ -83,8 +111,9 @@ std::uint64_t RecordChooser::integer(const Bounds& bounds) {
 
 double RecordChooser::real(const RealBounds& bounds) {
   const shrink::Node* node = take_inner(Kind::real);
-  const double wanted = node == nullptr ? bounds.origin + static_cast<double>(fill_)
-                                        : std::bit_cast<double>(node->value);
+  const double wanted = node != nullptr ? std::bit_cast<double>(node->value)
+                        : scatters_     ? scattered(bounds)
+                                        : bounds.origin + static_cast<double>(fill_);
   if (std::isnan(wanted)) {
     check(node, std::isinf(bounds.max));
     return std::isinf(bounds.max) ? wanted : bounds.origin;
@@ -127,16 +156,22 @@ std::size_t RecordChooser::branch(Alternatives alternatives) {
   const bool is_branch = node != nullptr && node->kind == Kind::branch;
   check(node, is_branch && node->value < alternatives.count);
   // Only the outermost missing branch is nudged, so that a recursion ends.
-  const std::uint64_t wanted = is_branch                                     ? node->value
-                               : node == nullptr && frames_.back().fill == 0 ? fill_
-                                                                             : 0;
+  const std::uint64_t wanted =
+      is_branch       ? node->value
+      : may_scatter() ? (frames_.back().scatters ? random_.next() : seed_ + 1) % alternatives.count
+      : node == nullptr && frames_.back().fill == 0 && !scatters_ ? fill_
+                                                                  : 0;
   go_into(node, Kind::branch);
   return std::min<std::uint64_t>(wanted, alternatives.count - 1);
 }
 
 ChosenLength RecordChooser::length(Lengths lengths, Members /*members*/) {
   const shrink::Node* node = take_inner(Kind::sequence);
-  const std::uint64_t wanted = node != nullptr ? node->value : lengths.min + (fill_ > 0 ? 1 : 0);
+  const std::uint64_t wanted =
+      node != nullptr ? node->value
+      : may_scatter()
+          ? lengths.min + 1 + (frames_.back().scatters ? random_.below(3) : seed_ * seed_ / 4)
+          : lengths.min + (fill_ > 0 && !scatters_ ? 1 : 0);
   const std::size_t count = std::clamp<std::uint64_t>(wanted, lengths.min, lengths.max);
   if (node != nullptr) check(node, count == wanted);
   if (count > most_nodes_) source_->overflow(false);
@@ -183,6 +218,7 @@ void RecordChooser::enter_draw(std::uint64_t key, bool nested) {
     left.pop_back();
   }
   fill_ = 0;
+  scatters_ = false;
   go_into(node, Kind::draw);
   frames_.back().unrecorded = node == nullptr;
   if (node != nullptr) ++position_;

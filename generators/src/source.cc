@@ -107,6 +107,15 @@ void Source::Group::open(Role role, Scope scope) {
                           : shrink::Node{.size = unclosed, .kind = Kind::group, .role = role});
 }
 
+void Source::Group::name_fields(std::initializer_list<const char*> signatures) const {
+  auto& fields = source_.narrator->structs.emplace_back(detail::FieldNames{at_, {}});
+  for (const char* signature : signatures) fields.names.push_back(detail::field_in(signature));
+}
+
+void Source::Branch::looks_like(shrink::Record nodes) const {
+  source_.narrator->lookalikes.push_back({at_, std::move(nodes)});
+}
+
 void Source::Branch::open(std::size_t count) {
   at_ = source_.write({index, 0, count - 1, 0, unclosed, Kind::branch});
 }
@@ -139,6 +148,7 @@ void Source::Attempts::settle(bool kept) {
     return;
   }
   if (source_.record_ != nullptr) source_.record_->resize(nodes_);
+  if (source_.narrator != nullptr) source_.narrator->take_back(nodes_);
   chooser.take_back(position_);
   key_count = 0;  // The container's idea of equal keys is wider than ours.
   constexpr std::size_t most_misses = 200000;
@@ -162,7 +172,7 @@ void Source::Attempts::settle(bool kept) {
 void Source::Filter::refuse(const std::source_location& place) {
   constexpr std::size_t most_attempts = 100;
   if (source_.record_ != nullptr) source_.record_->resize(nodes_);
-  if (source_.narrator != nullptr) source_.narrator->latest = {};
+  if (source_.narrator != nullptr) source_.narrator->take_back(nodes_);
   source_.chooser_.take_back(position_);
   if (++attempts_ == most_attempts || !source_.chooser_.retry(position_, attempts_))
     source_.reject({"filter", place});

@@ -1,4 +1,7 @@
+#include <absl/strings/match.h>
+#include <absl/strings/str_cat.h>
 #include <functional>
+
 #include <map>
 #include <set>
 
@@ -67,29 +70,38 @@ std::vector<std::string> names_in(std::string_view parameters) {
   return names;
 }
 
-std::string key_of(const testing::TestInfo& test) {
-  return std::string(test.test_suite_name()) + "." + test.name();
-}
-
 // "All/Fixture.Name/3" and "Fixture/0.Name" are instances of the law Fixture.Name.
-bool is_instance(const testing::TestInfo& test, const TestInfo& law) {
-  const std::string suite = "/" + std::string(test.test_suite_name()) + "/";
-  return suite.find("/" + std::string(law.suite) + "/") != std::string::npos &&
-         (std::string(test.name()) + "/").starts_with(std::string(law.name) + "/");
-}
-
-// A pin that is of no instance at all is kept, so that it fails.
-bool is_of_other_instance(const std::string& token, const TestInfo& law,
-                          const std::string& own_key) {
-  const std::uint32_t mark = mark_in(packed_in(token));
+std::vector<const testing::TestInfo*> instances_of(const TestInfo& law) {
   const testing::UnitTest& all = *testing::UnitTest::GetInstance();
-  for (int suite = 0; suite < all.total_test_suite_count() && mark != mark_of(own_key); ++suite) {
-    for (int i = 0; i < all.GetTestSuite(suite)->total_test_count(); ++i) {
-      const testing::TestInfo& test = *all.GetTestSuite(suite)->GetTestInfo(i);
-      if (is_instance(test, law) && mark_of(key_of(test)) == mark) return true;
+  std::vector<const testing::TestInfo*> found;
+  for (int number = 0; number < all.total_test_suite_count(); ++number) {
+    const testing::TestSuite& suite = *all.GetTestSuite(number);
+    if (!absl::StrContains(absl::StrCat("/", suite.name(), "/"), absl::StrCat("/", law.suite, "/")))
+      continue;
+    for (int i = 0; i < suite.total_test_count(); ++i) {
+      if (absl::StrCat(suite.GetTestInfo(i)->name(), "/").starts_with(absl::StrCat(law.name, "/")))
+        found.push_back(suite.GetTestInfo(i));
     }
   }
-  return false;
+  return found;
+}
+
+// Each instance is known by its type or its value, so that its pins and saved cases follow it when
+// the list changes. Its name has to do where that text is not its own, or may hold an address.
+std::map<const testing::TestInfo*, std::string> keys_of_instances(const TestInfo& law) {
+  std::map<const testing::TestInfo*, std::string> keys;
+  std::map<std::string, int> uses;
+  for (const testing::TestInfo* test : instances_of(law)) {
+    const char* text = test->type_param() != nullptr ? test->type_param() : test->value_param();
+    ++uses[keys[test] =
+               text == nullptr ? "" : absl::StrCat(law.suite, ".", law.name, "<", text, ">")];
+  }
+  for (auto& [test, key] : keys) {
+    if (key.empty() || uses[key] > 1 || absl::StrContains(key, "0x") ||
+        absl::StrContains(key, "-byte object"))
+      key = absl::StrCat(test->test_suite_name(), ".", test->name());
+  }
+  return keys;
 }
 
 void run_declared(const TestInfo& info, const std::source_location& place) {
@@ -97,14 +109,20 @@ void run_declared(const TestInfo& info, const std::source_location& place) {
   Definition definition = info.make().definition();
   definition.suite = test.test_suite_name();
   definition.name = test.name();
+  const bool is_instance = test.type_param() != nullptr || test.value_param() != nullptr;
+  std::map<const testing::TestInfo*, std::string> keys;
+  if (is_instance) keys = keys_of_instances(info), definition.instance = keys[&test];
   const std::vector<std::string> names = names_in(info.parameters);
   for (std::size_t i = 0; i < std::min(names.size(), definition.names.size()); ++i) {
     if (!names[i].empty() && definition.gens[i].name().empty()) definition.names[i] = names[i];
   }
   for (auto [pin, end] = pins().equal_range(std::string(info.suite) + "." + info.name); pin != end;
        ++pin) {
-    if (!is_of_other_instance(pin->second, info, definition.key()))
-      definition.pins.push_back(pin->second);
+    // A pin that is of no instance at all is kept, so that it fails.
+    const auto is_of_other = [&](const auto& each) {
+      return each.first != &test && mark_of(each.second) == mark_in(packed_in(pin->second));
+    };
+    if (std::ranges::none_of(keys, is_of_other)) definition.pins.push_back(pin->second);
   }
   const Law law(std::move(definition));
   run_in_test(law, {std::string("LAW_PIN(") + info.suite + ", " + info.name + ", ", ");"}, false,

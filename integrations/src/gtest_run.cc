@@ -19,8 +19,9 @@ struct CommandLine {
   // GoogleTest passes over a flag that it does not know, so Lawful takes those that are plainly its
   // own. The program may have a use for the others, and for a seed as well.
   explicit CommandLine(const std::vector<std::string>& seen_by_gtest) {
-    constexpr std::array plain_words{"scale",   "duration", "shard", "threads", "time-limit",
-                                     "repeats", "cache",    "log",   "verbose", "min-time"};
+    constexpr std::array plain_words{"scale",      "duration", "shard",  "threads",
+                                     "time-limit", "repeats",  "cache",  "log",
+                                     "verbose",    "min-time", "explain"};
     const std::vector<std::string>& all = platform::startup().arguments;
     for (auto word = all.begin() + 1; word != all.end(); ++word) {
       if (word->starts_with("--gtest_") || word->starts_with("-gtest_")) continue;

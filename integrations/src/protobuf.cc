@@ -77,7 +77,8 @@ class Plans {
         throw Misuse("The field " + show(field.path) + " has two generators.");
       if (!used_.contains(&field)) {
         throw Misuse("gen::message finds no field " + show(field.path) + " to generate in " +
-                     std::string(type.full_name()) + ".");
+                     std::string(type.full_name()) +
+                     ", other than inside one that has a generator.");
       }
     }
   }

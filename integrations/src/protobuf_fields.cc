@@ -1,5 +1,7 @@
 #include "protobuf_fields.h"
 
+#include <cmath>
+#include <limits>
 #include <utility>
 
 #include "lawful/failure.h"
@@ -22,13 +24,20 @@ T narrowed(const pb::FieldDescriptor& field, const FieldValue& value) {
   return static_cast<T>(number);
 }
 
+float single(const pb::FieldDescriptor& field, double real) {
+  if (std::isfinite(real) && std::abs(real) > std::numeric_limits<float>::max())
+    refuse(field, "cannot hold " + show(real));
+  return static_cast<float>(real);
+}
+
 }  // namespace
 
 void check_type(const pb::FieldDescriptor& field, const gen::Field& given) {
   if (given.is_whole && !field.is_repeated())
     refuse(field, "is not repeated, but its generator gives vectors");
   const FieldValue& value = given.example;
-  bool fits = std::holds_alternative<Int128>(value);
+  bool fits = std::holds_alternative<Int128>(value) &&
+              (given.enum_type == nullptr || given.enum_type == field.enum_type());
   std::string type(field.type_name());
   switch (field.cpp_type()) {
     case Type::CPPTYPE_FLOAT:
@@ -69,7 +78,7 @@ void put(pb::Message& message, const pb::FieldDescriptor& field, FieldValue valu
     case Type::CPPTYPE_ENUM:
       return call(&R::SetEnumValue, &R::AddEnumValue, narrowed<int>(field, value));
     case Type::CPPTYPE_FLOAT:
-      return call(&R::SetFloat, &R::AddFloat, static_cast<float>(std::get<double>(value)));
+      return call(&R::SetFloat, &R::AddFloat, single(field, std::get<double>(value)));
     case Type::CPPTYPE_DOUBLE: return call(&R::SetDouble, &R::AddDouble, std::get<double>(value));
     case Type::CPPTYPE_STRING:
       return call.operator()<std::string>(&R::SetString, &R::AddString,

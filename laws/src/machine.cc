@@ -60,7 +60,7 @@ void Stepper::fail_postcondition(const std::string& command) {
 }
 
 void run_steps(const Program& program, void* model, const Showable* shown_model, void* system) {
-  const CaseContext& context = *CaseContext::own();
+  CaseContext& context = *CaseContext::own();
   Drawing drawing("steps", false);
   Source& source = drawing.source();
   Stepper stepper(drawing, shown_model);
@@ -87,6 +87,8 @@ void run_steps(const Program& program, void* model, const Showable* shown_model,
     steps.keep(taken);
     if (taken) ++stepper.number, check_invariants();
   }
+  if (drawing.shows() && shown_model != nullptr && context.is_clean())
+    context.set_state(*shown_model);
 }
 
 Law with_commands(const Law& law, const Program& program) {

@@ -8,7 +8,9 @@ namespace {
 class Collector final : public Shrinker {
  public:
   Collector(const Record& record, std::size_t skip, std::size_t count)
-      : Shrinker(record), skip_(skip), count_(count) {}
+      : Shrinker(record), skip_(skip), count_(count) {
+    takes_all_as_settled = true;
+  }
 
   Reply offer(Edit edit) override {
     if (skip_ > 0) {
@@ -17,7 +19,7 @@ class Collector final : public Shrinker {
       Draft draft(*this, found.emplace_back(Candidate{{}, move}).record);
       edit(draft);
     } else {
-      stop();
+      paused = true;
     }
     return Reply::rejected;
   }
@@ -34,9 +36,7 @@ class Collector final : public Shrinker {
 std::vector<Candidate> candidates(const Record& record, std::size_t skip, std::size_t count) {
   Collector collector(record, skip, count);
   for (const Pass& pass : passes()) {
-    if (pass.tier == Tier::guesswork || collector.found.size() == count) break;
-    // The search may end with no memory of this record's numbers, or with any.
-    collector.strides.clear();
+    if (collector.found.size() == count) break;
     collector.move = pass.move;
     pass.run(collector);
   }

@@ -61,6 +61,10 @@ Rank rank_of(const Node& node) {
 
 }  // namespace
 
+bool is_simplest(Nodes nodes) {
+  return std::ranges::all_of(nodes, [](const Node& node) { return node.value == node.origin; });
+}
+
 Offset offset_of(const Node& node) {
   if (node.value == node.origin) return {};
   if (node.role == Role::text) {

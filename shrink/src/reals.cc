@@ -1,13 +1,12 @@
-// Passes for reals: to simple values, then to fewer decimal places, then nearer the origin.
+// Lowers reals: to simple values, then to fewer decimal places, then nearer the origin.
 #include <algorithm>
 #include <cmath>
 #include <limits>
-#include <map>
 
 #include "bisect.h"
 #include "decimal.h"
 #include "lawful/shrink/order.h"
-#include "passes.h"
+#include "numbers.h"
 
 namespace lawful::shrink {
 namespace {
@@ -32,6 +31,28 @@ class Reals {
     if (live()) offer(-value());
   }
 
+  void scan() {
+    if (!finite() || places_of(node()) == 0) return;
+    const int places = places_of(node());
+    const Number side = side_of(node());
+    // Beyond a threshold, the next few values fail too, or else only whole ones do not.
+    const auto escapes = [&](int steps) {
+      const Number beyond = value() + side * steps * std::pow(10.0L, -places);
+      return beyond != std::round(beyond) && s_.escapes([&](Draft& draft) {
+        draft.set(all_[0], value_near(node(), beyond, places));
+      });
+    };
+    const double finest = escapes(1) || escapes(2) ? 100 : places > 1 ? 10 : 0;
+    constexpr int most_steps = 40;
+    for (double scale = 10; scale <= finest; scale *= 10) {
+      for (int step = 1; step <= most_steps; ++step) {
+        if (offer((std::round(origin() * scale) + static_cast<double>(side) * step) / scale) ||
+            !finite())
+          return;
+      }
+    }
+  }
+
  private:
   bool live() const { return is_lowerable(s_, all_[0]) && s_.has(all_.back()); }
   // A step may put another value in this place, by making this one a set's duplicate.
@@ -53,8 +74,7 @@ class Reals {
   }
 
   void lower_special() {
-    const double greatest = node().role == Role::single ? std::numeric_limits<float>::max()
-                                                        : std::numeric_limits<double>::max();
+    const double greatest = real_of(bound_of(node(), 1));
     for (const double magnitude : {1.0, 0.5, greatest, std::numeric_limits<double>::infinity()}) {
       if (offer(magnitude) || offer(-magnitude)) return;
     }
@@ -83,7 +103,7 @@ class Reals {
     const long double base = std::round(origin() * scale);
     const long double steps = std::round(std::abs(start * scale - base));
     constexpr long double exact = 0x1p53L;
-    if (steps <= exact) {
+    if (steps <= (places > 0 ? 0x1p63L : exact)) {
       find_least(static_cast<std::uint64_t>(steps), [&](std::uint64_t step) {
         return offer(static_cast<double>((base + sign * static_cast<long double>(step)) / scale));
       });
@@ -115,48 +135,8 @@ class Reals {
 
 }  // namespace
 
-// {2.71, 2.71} -> {1.0, 1.0}
-void lower_equal_reals(Shrinker& s) {
-  std::map<std::uint64_t, Positions> equal;
-  for (const std::size_t at : s.numbers()) {
-    if (s[at].kind == Kind::real) equal[s[at].value].push_back(at);
-  }
-  for (const auto& [value, all] : equal) {
-    if (all.size() > 1) Reals(s, all).lower();
-  }
-}
+void lower_reals(Shrinker& s, Positions all) { Reals(s, std::move(all)).lower(); }
 
-// 1234.5678 -> 101.0
-void lower_reals(Shrinker& s) {
-  for (const std::size_t at : Positions(s.numbers())) {
-    if (is_lowerable(s, at)) Reals(s, {at}).lower();
-  }
-}
-
-// {0.25, 4.5} -> {0.0, 4.75}, and likewise for a difference or a product.
-void move_reals(Shrinker& s) {
-  for (std::size_t first = 0; s.has(first); ++first) {
-    if (!is_lowerable(s, first)) continue;
-    std::size_t second = first + 1;
-    while (s.has(second) && s[second].kind != Kind::real) ++second;
-    if (!s.has(second)) return;
-    const double a = real_of(s[first].value);
-    const double b = real_of(s[second].value);
-    const double origin = real_of(s[first].origin);
-    const double most = real_of(s[second].max);
-    for (const auto& [x, y] : {std::pair{origin, b + (a - origin)},
-                               {origin, b - (a - origin)},
-                               {1.0, a * b},
-                               {std::ceil(a + b - most), most},
-                               {-a, -b}}) {
-      if (!std::isfinite(x) || !std::isfinite(y)) continue;
-      const Reply reply = s.offer([&, x = x, y = y](Draft& draft) {
-        draft.set(first, bits_of(x));
-        draft.set(second, bits_of(y));
-      });
-      if (reply) break;
-    }
-  }
-}
+void scan_reals(Shrinker& s, std::size_t at) { Reals(s, {at}).scan(); }
 
 }  // namespace lawful::shrink

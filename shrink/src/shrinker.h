@@ -3,6 +3,7 @@
 // The contract of a pass: it reads `best()` and offers edits of it. It need not check that an
 // edit is simpler, new or valid. An accepted edit replaces `best()`, so positions after the edit
 // may then mean something else. With no edit accepted, a pass offers the same edits every time.
+// Its turn can end at any offer: from then on, `has` is false and every offer is rejected.
 #pragma once
 
 #include <cstdint>
@@ -11,11 +12,17 @@
 #include <utility>
 
 #include "lawful/detail/function_ref.h"
-#include "lawful/shrink/record.h"
+#include "lawful/shrink/search.h"
 
 namespace lawful::shrink {
 
 using detail::FunctionRef;
+
+// The generators left out the last `lost` children of the node at `at` in a candidate.
+struct Cut {
+  std::size_t at;
+  std::size_t lost;
+};
 
 // The answer to an offer. A discarded or filtered candidate says nothing about its neighbours.
 struct Reply {
@@ -25,12 +32,15 @@ struct Reply {
   explicit operator bool() const { return value == accepted; }
 
   Value value;
+  bool fails = false;  // In the same way, though it may be no simpler.
+  std::uint64_t state = 0;
+  std::vector<Cut> cuts{};
 };
 
 class Shrinker;
 
 // A copy of the best record under edit. Positions are those of the best record, so make edits
-// that add or remove nodes from right to left.
+// that add or remove nodes last, and from right to left.
 class Draft {
  public:
   Draft(Shrinker& shrinker, Record& nodes);
@@ -40,9 +50,9 @@ class Draft {
   // Replaces the children of `parent` that lie in [from, to).
   void splice(std::size_t parent, std::size_t from, std::size_t to, Nodes with = {});
   void replace(std::size_t at, Nodes with);
-  void erase(std::size_t at) { replace(at, {}); }
-  void erase(std::size_t first, std::size_t last);  // Siblings, both included.
   void blank(std::size_t at, std::uint64_t nth = 0);
+  // Removes subtrees anywhere in the record. Nothing may have been added or removed before.
+  void erase(Positions doomed);
 
  private:
   Shrinker& shrinker_;
@@ -57,6 +67,8 @@ class Shrinker {
   virtual ~Shrinker() = default;
 
   virtual Reply offer(Edit edit) = 0;
+  // Runs an edit that is no simpler, to learn whether the law gets past the failure there.
+  virtual bool escapes(Edit /*edit*/) { return false; }
 
   const Record& best() const { return best_; }
   const Node& operator[](std::size_t at) const { return best_[at]; }
@@ -66,25 +78,35 @@ class Shrinker {
   const Positions& numbers();
 
   // For scanning the record: false at its end, and once no further offer will be looked at.
-  bool has(std::size_t at) const { return at < best_.size() && !stopped_; }
+  bool has(std::size_t at) const { return at < best_.size() && !paused; }
+  // Whether a node is in the middle of a run of equal siblings, for which the two ends can stand.
+  bool is_amid_copies(std::size_t at);
 
-  // The gcd of the steps by which bisection brought a number to its value, or 0 if it did not
-  // move. A law that fails periodically must have a period that divides it.
-  std::unordered_map<std::uint64_t, std::uint64_t> strides;
+  // What is known of how a number came to its value, or a sequence to its length.
+  struct History {
+    std::uint64_t stride = 0;  // The gcd of its steps. A law's period, if it has one, divides that.
+    bool is_settled = false;   // A bisection has ended here.
+  };
+  History& history(const Node& node);
 
-  std::string_view move;  // The name of the running pass.
+  std::vector<Lookalike> lookalikes;  // Of the best record.
+  Record earlier;                     // The best record, when `extrapolate` last saw it.
+  std::string_view move;              // The name of the running pass.
 
  protected:
   void swap_best(Record& better);
-  void stop() { stopped_ = true; }
-  bool stopped() const { return stopped_; }
+
+  bool paused = false;
+  bool takes_all_as_settled = false;
 
  private:
   Record best_;
+  std::unordered_map<std::uint64_t, History> histories_;
+  // Each of these is worked out when it is first needed.
   std::vector<std::uint32_t> parents_;
+  std::vector<bool> amid_copies_;
   Positions numbers_;
-  bool numbers_known_ = false;
-  bool stopped_ = false;
+  bool knows_numbers_ = false;
 };
 
 }  // namespace lawful::shrink

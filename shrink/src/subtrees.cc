@@ -1,7 +1,6 @@
 // Passes that replace a whole subtree.
 #include <algorithm>
 
-#include "arithmetic.h"
 #include "lawful/shrink/order.h"
 #include "passes.h"
 
@@ -10,10 +9,6 @@ namespace {
 
 bool is_open(const Shrinker& s, std::size_t at) {
   return s.has(at) && s[at].frozen == 0 && s[at].size > 1 && s[at].kind != Kind::draw;
-}
-
-bool is_branch(const Shrinker& s, std::size_t at) {
-  return is_open(s, at) && s[at].kind == Kind::branch;
 }
 
 // Whether two nodes could come from the same generator, perhaps at different depths.
@@ -48,15 +43,28 @@ bool hoist(Shrinker& s, std::size_t at, std::size_t descendant) {
       s.offer([&](Draft& draft) { draft.replace(at, subtree(s.best(), descendant)); }));
 }
 
+// Where the integer just before `at` limits its depth, and stayed as it is, the hoisted leaves
+// would have to choose to be leaves, and the case would be no simpler.
+bool hoist_and_lower_depth(Shrinker& s, std::size_t at, std::size_t descendant) {
+  if (s.parent(at) + 2 != at || s[at - 2].role != Role::dependent ||
+      s[at - 1].kind != Kind::integer)
+    return false;
+  const Offset depth = offset_of(s[at - 1]);
+  const auto offer = [&](std::uint64_t distance) {
+    return s.offer([&](Draft& draft) {
+      draft.set(at - 1, value_at(s[at - 1], {distance, depth.below}));
+      draft.replace(at, subtree(s.best(), descendant));
+    });
+  };
+  return depth.distance > 0 && (offer(depth.distance - 1) || offer(depth.distance / 2));
+}
+
 // A group directly under a branch is hoisted with that branch.
 bool is_hoist_target(Shrinker& s, std::size_t at) {
   return is_open(s, at) && (s[at].kind == Kind::branch || s[s.parent(at)].kind != Kind::branch) &&
          s[s.parent(at)].role != Role::recursion;
 }
 
-}  // namespace
-
-// Add(1, Div(2, 0)) -> Div(2, 0)
 void hoist_children(Shrinker& s) {
   for (std::size_t at = 1; s.has(at); ++at) {
     // After a success, gallop down the largest children.
@@ -81,17 +89,19 @@ void hoist_children(Shrinker& s) {
   }
 }
 
-// Neg(Neg(x)) -> x, and {a, Node{b, c}} -> {a, b, c}
 void hoist_descendants(Shrinker& s) {
   constexpr int most = 12;
   for (std::size_t at = 1; s.has(at); ++at) {
-    if (s[at].size == 1 || !is_hoist_target(s, at)) continue;
+    if (!is_hoist_target(s, at) || s.is_amid_copies(at)) continue;
     const std::size_t parent = s.parent(at);
+    const Positions children = likes_within(s, at);
     int left = most;
     for (std::size_t inner = at + 1; inner < end_of(s.best(), at) && left > 0; ++inner) {
       if (!same_shape(s, at, inner)) continue;
       --left;
-      if (hoist(s, at, inner)) break;
+      if (hoist(s, at, inner) ||
+          (std::ranges::count(children, inner) > 0 && hoist_and_lower_depth(s, at, inner)))
+        break;
       const std::size_t list = s.parent(inner);
       const bool first_of_several = s[parent].kind == Kind::sequence && inner == list + 1 &&
                                     s[list].kind == Kind::sequence && s[list].value > 1;
@@ -103,61 +113,46 @@ void hoist_descendants(Shrinker& s) {
   }
 }
 
-// depth = 3, then Neg(Neg(x)) -> depth = 2, then Neg(x). Under a depth limit that stayed, the
-// hoisted leaves would have to choose to be leaves, and the case would be no simpler.
-void hoist_with_depth(Shrinker& s) {
-  for (std::size_t bind = 1; s.has(bind); ++bind) {
-    if (s[bind].role != Role::dependent || !is_amount(s[bind + 1]) ||
-        s[bind + 1].value == s[bind + 1].origin)
-      continue;
-    const std::size_t depth = bind + 1;
-    const std::size_t at = depth + 1;
-    if (at == end_of(s.best(), bind) || !is_open(s, at)) continue;
-    const auto hoist_lower = [&](std::size_t child) {
-      const auto by = [&](std::uint64_t amount) {
-        return s.offer([&](Draft& draft) {
-          draft.set(depth, lowered(s[depth], amount));
-          draft.replace(at, subtree(s.best(), child));
-        });
-      };
-      return by(1) || by((offset_of(s[depth]).distance + 1) / 2);
-    };
-    if (std::ranges::any_of(likes_within(s, at), hoist_lower)) return;
-  }
+}  // namespace
+
+// Add(1, Div(2, 0)) -> Div(2, 0), Neg(Neg(x)) -> x, and {a, Node{b, c}} -> {a, b, c}
+void hoist_subtrees(Shrinker& s) {
+  const std::size_t size = s.best().size();
+  hoist_children(s);
+  if (s.best().size() == size) hoist_descendants(s);
 }
 
-// Add(Mul(2, 3), x) -> Add(0, x)
-void reset_branches(Shrinker& s) {
-  for (std::size_t at = 1; s.has(at); ++at) {
-    if (s[at].value == 0 || !is_branch(s, at)) continue;
-    s.offer([&](Draft& draft) { draft.blank(at); });
-  }
-}
-
-// Div(4, 2) -> Add(4, 2), Add(0, 0) or Add(1, 1)
+// Div(4, 2) -> Add(4, 2), Add(0, 0) or Add(1, 1). Or a pick of 7203 -> the integer 7203.
 void switch_branches(Shrinker& s) {
-  constexpr std::uint64_t far_fill =
-      1001;  // The bound of a narrow range, and no extreme of a wide one.
-  const auto offer = [&](std::size_t at, std::uint64_t alternative, Edit refill) {
-    return static_cast<bool>(s.offer([&](Draft& draft) {
-      draft.set(at, alternative);
-      refill(draft);
-    }));
-  };
+  constexpr std::uint64_t far = 1001;  // The bound of a narrow range, and no extreme of a wide one.
+  constexpr std::uint64_t farther = (std::uint64_t{1} << 31U) - 1;
   for (std::size_t at = 1; s.has(at); ++at) {
-    if (!is_branch(s, at)) continue;
+    if (s[at].kind != Kind::branch || !is_open(s, at) || s.is_amid_copies(at)) continue;
+    const auto known = std::ranges::find(s.lookalikes, at, &Lookalike::at);
+    const Record lookalike = known == s.lookalikes.end() ? Record{} : known->nodes;
+    const Positions members = children_of(s.best(), at + 1);
+    const bool is_flat = std::ranges::count(subtree(s.best(), at), Kind::branch, &Node::kind) == 1;
     // A later alternative is simpler if it takes fewer choices.
     const std::uint64_t last = s[at].size > 2 ? s[at].max : s[at].value;
-    for (std::uint64_t other = 0; other <= last; ++other) {
-      if (other == s[at].value) continue;
-      const Positions members = children_of(s.best(), at + 1);
-      const bool switched =
-          offer(at, other, [](Draft&) {}) ||
-          offer(at, other, [&](Draft& draft) { draft.blank(at + 1); }) ||
-          offer(at, other, [&](Draft& draft) { draft.blank(at + 1, 1); }) ||
-          offer(at, other, [&](Draft& draft) { draft.blank(at + 1, far_fill); }) ||
-          (members.size() > 1 && offer(at, other, [&](Draft& draft) { draft.erase(members[0]); }));
-      if (switched) break;
+    for (std::uint64_t other = 0; other <= last && s.has(at); ++other) {
+      const auto offer = [&](Edit refill) {
+        return s.offer([&](Draft& draft) {
+          draft.set(at, other);
+          refill(draft);
+        });
+      };
+      const auto fill = [&](std::uint64_t nth) {
+        return offer([&](Draft& draft) { draft.blank(at + 1, nth); });
+      };
+      const auto leave_out = [&](std::size_t member) {
+        return !!offer([&](Draft& draft) { draft.erase({member}); });
+      };
+      if (other != s[at].value &&
+          ((!lookalike.empty() && offer([&](Draft& draft) { draft.replace(at + 1, lookalike); })) ||
+           offer([](Draft&) {}) || fill(0) || fill(1) ||
+           (is_flat && (fill(far) || fill(farther))) ||
+           (members.size() > 1 && leave_out(members[0]))))
+        break;
     }
   }
 }

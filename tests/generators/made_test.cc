@@ -1,6 +1,7 @@
 // How a value with no printer is shown, and generated functions.
 #include <lawful/machine.h>
 
+#include <cmath>
 #include <mutex>
 #include <thread>
 
@@ -131,6 +132,32 @@ TEST(Functions, ShowTheirCallsAndShrinkTheirResults) {
         check(law("commutes", functions.named("f"), commutes), {.seed = seed}).final_case.text(),
         "f = /* a function */, arg2 = 0, arg3 = 1, f(0, 1) = 0, f(1, 0) = 1");
   }
+}
+
+struct Tag {
+  int shown;
+  int hidden;
+  bool operator==(const Tag&) const = default;
+  friend std::ostream& operator<<(std::ostream& out, const Tag& tag) { return out << tag.shown; }
+};
+struct LongTag : Tag {
+  int more;
+};
+
+template <class T>
+bool can_differ(const T& a, const T& b) {
+  return !check(law("same", [&](const std::function<int(T)>& f) { return f(a) == f(b); })).passed();
+}
+
+TEST(Functions, SeeWhatAPrinterOrAnInheritedEqualityLeavesOut) {
+  EXPECT_TRUE(can_differ(std::vector{Tag{0, 0}}, std::vector{Tag{0, 1}}));
+  EXPECT_TRUE(can_differ(LongTag{{}, 0}, LongTag{{}, 1}));
+  EXPECT_FALSE(can_differ(std::optional(std::nan("")), std::optional(std::nan(""))));
+}
+
+TEST(APrinter, OfABaseDoesNotHideTheOtherFields) {
+  EXPECT_EQ(smallest(gen::any<LongTag>(), [](const LongTag& tag) { return tag.more > 0; }),
+            "LongTag{0, 1}");
 }
 
 TEST(Functions, TellApartArgumentsWithNoPrinterAndMayBeMembers) {

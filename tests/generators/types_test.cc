@@ -166,20 +166,39 @@ TEST(Choice, ConvertsItsAlternatives) {
   EXPECT_MISUSE(gen::choice<std::uint8_t>(digit, gen::integer<int>(0, 300)), "300 does not fit");
 }
 
+TEST(Numbers, AreNeverCutToFit) {
+  struct Small {
+    explicit Small(std::uint8_t /*value*/) {}
+  };
+  struct Field {
+    std::uint8_t value;
+  };
+  const Gen<int> large = gen::constant(256);
+  const auto only = [](std::uint8_t value) { return gen::constant(value); };
+  EXPECT_MISUSE(gen::build<Small>(large).sample(0), "256 does not fit");
+  EXPECT_MISUSE(gen::build<Field>(large).sample(0), "256 does not fit");
+  EXPECT_MISUSE(gen::bind(only, large).sample(0), "256 does not fit");
+  EXPECT_MISUSE(large.map(only).sample(0), "256 does not fit");
+  EXPECT_MISUSE(gen::choice<std::optional<std::uint8_t>>(large).sample(0), "256 does not fit");
+  EXPECT_MISUSE(gen::choice<int>(gen::constant(0.5)).sample(0), "0.5 does not fit");
+  EXPECT_EQ(gen::build<Field>(gen::constant(255)).sample(0).value, 255);
+  EXPECT_EQ(gen::build<char>(gen::constant(255)).sample(0), '\xff');
+}
+
 TEST(Containers, IncludeArrays) {
   EXPECT_EQ(simplest(gen::container<std::array<long, 3>>(gen::integer<int>(5, 9))), "{5, 5, 5}");
 }
 
 TEST(Generators, MayBeGivenForOnlySomeParameters) {
   const auto fails = [](const auto&... items) {
-    const auto body = [](int, const std::string&, long, int) { return false; };
+    const auto body = [](int, const std::string&, bool, int) { return false; };
     return check(law("some", items..., body)).final_case.text();
   };
   const Gen<int> five = gen::constant(5);
-  EXPECT_EQ(fails(gen::ascii(1, 1)), R"(arg1 = 0, arg2 = "a", arg3 = 0, arg4 = 0)");
+  EXPECT_EQ(fails(gen::ascii(1, 1)), R"(arg1 = 0, arg2 = "a", arg3 = false, arg4 = 0)");
   EXPECT_EQ(fails(five, Options{.cases = 1}, five.named("last")),
-            R"(arg1 = 5, arg2 = "", arg3 = 0, last = 5)");
-  EXPECT_EQ(fails(gen::constant<short>(7)), R"(arg1 = 7, arg2 = "", arg3 = 0, arg4 = 0)");
+            R"(arg1 = 5, arg2 = "", arg3 = false, last = 5)");
+  EXPECT_EQ(fails(gen::constant<short>(7)), R"(arg1 = 7, arg2 = "", arg3 = false, arg4 = 0)");
   EXPECT_TRUE(check(law("default", five, [](int, int kept = 3) { return kept == 3; })).passed());
 }
 

@@ -43,7 +43,8 @@ TEST_F(Crash, ReplaysInPlaceFromItsTokenAndWholeFromItsSeed) {
 }
 
 TEST_F(Crash, KeepsDrawsAndFindsItsLawAmongOthers) {
-  EXPECT_THAT(gtest("Dies.AfterADraw").output, HasSubstr("\n  arg1 = 0\n  n = 10\n"));
+  EXPECT_THAT(gtest("Dies.AfterADraw").output,
+              HasSubstr("\n  arg1 = 0  // any value fails\n  n = 10\n"));
   EXPECT_THAT(gtest("Inline.*", "CRASH=1").output, HasSubstr("Law second ended in an error"));
   EXPECT_THAT(runner("--jobs=2 --threads=2", "SUITE=crash").output, HasSubstr("\n  arg1 = 10\n"));
 }

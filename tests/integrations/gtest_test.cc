@@ -19,7 +19,7 @@ TEST_F(GoogleTest, GivesOneFailureForTheFinalCase) {
   const Ran ran = gtest("Plain.Expects");
   EXPECT_EQ(ran.code, 1);
   EXPECT_EQ(ran.count(": Failure"), 1U);
-  EXPECT_THAT(ran.output, HasSubstr("\n  xs = {0, 0, 0}\n  arg2 = {}\n"));
+  EXPECT_THAT(ran.output, HasSubstr("\n  xs = {0, 0, 0}\n  arg2 = {}  // any value fails\n"));
   EXPECT_THAT(gtest("Plain.Passes").output,
               AllOf(HasSubstr("Law Plain.Passes: seed "), HasSubstr(" cases (0 discarded)"),
                     HasSubstr("[       OK ]")));
@@ -71,6 +71,17 @@ TEST_F(GoogleTest, RunsEachInstanceOfATypedOrParameterisedLawByItself) {
     EXPECT_THAT(gtest("All/Bounded.*", settings).output,
                 AllOf(HasSubstr("[       OK ] All/Bounded.Below/0"), HasSubstr("\n  x = 102\n")));
   }
+}
+
+TEST_F(GoogleTest, KeepsASavedCaseWithItsValueWhenTheListChanges) {
+  EXPECT_EQ(gtest("All/Bounded.*").code, 1);
+  EXPECT_THAT(gtest("All/Bounded.*", "LONGER=1").output,
+              HasSubstr("Below/2 falsified on a saved case"));
+}
+
+TEST_F(GoogleTest, MarksAValueThatMakesNoDifferenceUnlessToldNotTo) {
+  EXPECT_THAT(gtest("Plain.Ignores").output, HasSubstr("\n  y = 0  // any value fails\n"));
+  EXPECT_THAT(gtest("Plain.Ignores", "LAWFUL_EXPLAIN=off").output, HasSubstr("\n  y = 0\n"));
 }
 
 TEST_F(GoogleTest, LetsTheUsualGuardWorkInALambda) {

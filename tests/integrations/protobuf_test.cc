@@ -19,7 +19,7 @@ bool survives_the_wire(const M& message) {
          parsed.ByteSizeLong() == message.ByteSizeLong();
 }
 
-LAW_WITH(Protobuf, MakesValidMessages, (Options{.seed = 1}), const Order& order) {
+LAW_WITH(Protobuf, MakesValidMessages, (Options{.cases = 500, .seed = 1}), const Order& order) {
   EXPECT_TRUE(survives_the_wire(order));
 }
 
@@ -65,10 +65,12 @@ TEST(Protobuf, TakesAGeneratorForAField) {
       gen::field("shop.Item.name", gen::regex("x+")));
   EXPECT_EQ(simplest(orders),
             R"(shop::Order{state: PAID marks: false marks: false gift { name: "x" quantity: 3 }})");
-  EXPECT_FALSE(reaches(orders, [](const Order& order) {
-    return order.gift().quantity() > 5 ||
-           std::ranges::any_of(order.items(), [](const Item& item) { return item.name().empty(); });
-  }));
+  const auto keeps_to_them = [](const Order& order) {
+    return order.gift().quantity() <= 5 &&
+           std::ranges::none_of(order.items(),
+                                [](const Item& item) { return item.name().empty(); });
+  };
+  EXPECT_LAW(lawful::law("given", orders, keeps_to_them), {.cases = 300, .seed = 1});
   EXPECT_TRUE(reaches(orders, [](const Order& order) { return order.barter().quantity() > 5; }));
 }
 
@@ -77,6 +79,8 @@ TEST(Protobuf, RefusesAGeneratorThatDoesNotFit) {
   EXPECT_MISUSE(gen::message<Order>(gen::field("gift.count", ints)), R"(no field "gift.count")");
   EXPECT_MISUSE(gen::message<Item>(gen::field("name", ints)), "shop.Item.name is of type string");
   EXPECT_MISUSE(gen::message<Order>(gen::field("gift", gen::any<Order>())), "of type shop.Item");
+  EXPECT_MISUSE(gen::message<Order>(gen::field("state", gen::constant(pb::NULL_VALUE))),
+                "of type enum");
   EXPECT_MISUSE(gen::message<Item>(gen::field("quantity", gen::vector(ints))), "is not repeated");
   EXPECT_MISUSE(gen::message<Item>(gen::field("quantity", ints), gen::field("quantity", ints)),
                 "two generators");

@@ -144,9 +144,10 @@ TEST_F(Example, KeyValueStoreShrinksToAPutAResetAndARead) {
 }
 
 TEST_F(Example, BankShrinksToOneDepositJustOverTheLimit) {
-  EXPECT_THAT(shell(built("examples/bank") + " --seed=1 --contract-report").output,
-              AllOf(HasSubstr("\n  initial = Account(0)\n  deposit(10001);\n\n"),
-                    HasSubstr("\"no_free_money\" is violated"), HasSubstr("Contracts: 4,")));
+  EXPECT_THAT(
+      shell(built("examples/bank") + " --seed=1 --contract-report").output,
+      AllOf(HasSubstr("\n  initial = Account(0)  // any value fails\n  deposit(10001);\n\n"),
+            HasSubstr("\"no_free_money\" is violated"), HasSubstr("Contracts: 4,")));
 }
 
 TEST_F(Example, ToolsHandsBackTheMessageAndRetries) {

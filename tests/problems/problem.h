@@ -56,8 +56,24 @@ Problem problem(std::string name, Gen<T> values, Test<T> fails, const char* smal
                  [=](const T& value) { return lawful::show(value) == smallest; });
 }
 
+// For a law that draws, or a state machine. Its smallest case is given as `Case::text` prints it.
+inline Problem problem(const lawful::Law& law, const char* smallest) {
+  return {law.name(), [=](std::uint64_t seed) {
+            const lawful::Result result = lawful::check(law, {.cases = 10000, .seed = seed});
+            return Attempt{!result.passed(), result.final_case.text() == smallest,
+                           result.passed() ? 0 : result.shrink.evaluations + 1, result};
+          }};
+}
+
 std::vector<Problem> public_challenges();
+// Those of our own that the passes were tuned on: the four sets below.
 std::vector<Problem> tuning_problems();
-std::vector<Problem> held_out_problems();
+std::vector<Problem> basic_problems();
+std::vector<Problem> assorted_problems();
+std::vector<Problem> problems_by_kind();
+std::vector<Problem> everyday_problems();
+
+// From trackers and everyday code, written with no sight of the passes. Do not tune on these.
+std::vector<Problem> wild_problems();
 
 }  // namespace problems

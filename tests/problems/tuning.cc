@@ -1,4 +1,4 @@
-// Problems of our own that the passes were tuned on.
+// Problems on numbers and on simple structures.
 #include <algorithm>
 #include <cmath>
 #include <numeric>
@@ -217,9 +217,16 @@ std::vector<Problem> structures() {
 
 }  // namespace
 
-std::vector<Problem> tuning_problems() {
+std::vector<Problem> basic_problems() {
   std::vector<Problem> all = numbers();
   std::ranges::move(structures(), std::back_inserter(all));
+  return all;
+}
+
+std::vector<Problem> tuning_problems() {
+  std::vector<Problem> all;
+  for (const auto set : {basic_problems, assorted_problems, problems_by_kind, everyday_problems})
+    std::ranges::move(set(), std::back_inserter(all));
   return all;
 }
 

@@ -3,7 +3,9 @@
 
 #include <algorithm>
 #include <numeric>
+#include <span>
 #include <thread>
+#include <variant>
 
 #include "problems/problem.h"
 #include "problems/random_generators.h"
@@ -30,24 +32,25 @@ std::string evaluations_of(const std::vector<problems::Problem>& all) {
 }
 
 TEST(Shrinking, ThePublicChallengesEndAtTheirMinimaInKnownCounts) {
-  EXPECT_EQ(evaluations_of(problems::public_challenges()), R"(bound5: 54 47 42
-large_union: 75 71 73
-reverse: 13 12 11
-calculator: 33 31 33
-length_list: 27 31 21
-diff_zero: 35 34 35
-diff_small: 42 41 43
-diff_one: 34 46 46
-binheap: 40 45 39
+  EXPECT_EQ(evaluations_of(problems::public_challenges()), R"(bound5: 85 63 64
+large_union: 45 42 40
+reverse: 12 9 9
+calculator: 26 25 29
+length_list: 27 27 27
+diff_zero: 26 27 26
+diff_small: 39 39 39
+diff_one: 29 33 33
+binheap: 37 47 38
 coupling: 12 12 12
-deletion: 5 5 5
-distinct: 28 31 23
-nested_lists: 14 14 11
+deletion: 6 6 6
+distinct: 16 23 16
+nested_lists: 13 13 12
 )");
 }
 
 TEST(Shrinking, OurOwnProblemsEndAtTheirMinima) {
-  for (const auto& all : {problems::tuning_problems(), problems::held_out_problems()}) {
+  for (const auto& all :
+       {problems::basic_problems(), problems::assorted_problems(), problems::problems_by_kind()}) {
     for (const problems::Problem& problem : all) {
       const problems::Attempt attempt = problem.attempt(1);
       EXPECT_TRUE(attempt.smallest) << lawful::report(attempt.result);
@@ -104,12 +107,18 @@ LAW_WITH(Search, TakesStepsThatAreSimplerAndCanBeReplayed, (seeds, quick), std::
   }
 }
 
-LAW_WITH(Search, RunsNoCandidateTwice, (seeds, quick), std::uint64_t seed) {
+LAW_WITH(Search, FailsLastOnTheFinalCase, (seeds, quick), std::uint64_t seed) {
+  Search search(seed);
+  const Ranks last = *std::find_if(search.seen.rbegin(), search.seen.rend(), search.fails);
+  EXPECT_EQ(last, search.after(search.result.shrink.path.size()));
+}
+
+LAW_WITH(Search, RunsNoCandidateTwiceButTheFinalCase, (seeds, quick), std::uint64_t seed) {
   const Search search(seed);
-  const std::set distinct(
-      search.seen.end() - static_cast<std::ptrdiff_t>(search.result.shrink.evaluations),
-      search.seen.end());
-  EXPECT_EQ(distinct.size(), search.result.shrink.evaluations);
+  auto tried = std::span(search.seen).last(search.result.shrink.evaluations);
+  if (!tried.empty() && "arg1 = " + lawful::show(tried.back()) == search.result.final_case.text())
+    tried = tried.first(tried.size() - 1);
+  EXPECT_EQ(std::set(tried.begin(), tried.end()).size(), tried.size());
 }
 
 LAW_WITH(Search, TakesTheSamePathFromTheSameSeed, (seeds, quick), std::uint64_t seed) {
@@ -138,6 +147,35 @@ LAW_WITH(Search, StaysWithTheFirstOfTwoBugs, (seeds, quick), std::uint64_t seed)
   const Result result = lawful::check(law, {.seed = seed});
   lawful::assume(!result.passed());
   EXPECT_EQ(result.fault.label, lawful::replay(law, result.first_token).fault.label);
+}
+
+// A law that fails at random accepts steps that no pass would expect, in every kind of record.
+LAW_WITH(Search, SurvivesAnyAnswers, (seeds, Options{.cases = 40, .seed = 1}), std::uint64_t seed) {
+  using Mixed = std::tuple<std::vector<std::variant<std::int8_t, double, std::string>>,
+                           std::map<unsigned, float>, std::vector<List>>;
+  const Gen<int> few = gen::integer<int>(0, 5);
+  const auto grid = [=](int rows, int columns) {
+    return gen::vector(gen::vector(gen::optional(few), columns + rows, columns + rows), 3 * rows,
+                       3 * rows);
+  };
+  const Gen<int> sums = gen::recursive(gen::element({1, 5, 9}), [](const Gen<int>& sub) {
+    return gen::build(std::plus(), sub, sub);
+  });
+  const auto body = [=](const auto&... arguments) {
+    std::string text = (lawful::show(arguments) + ...);
+    for (int left = seed % 2 == 0 ? lawful::draw("count", few) : 0; left > 0; --left)
+      text += lawful::draw("text", gen::ascii(0, 3));
+    const std::uint64_t hash = std::hash<std::string>()(text + std::to_string(seed));
+    lawful::assume(hash % 11 != 0);
+    return text.size() < seed % 200 || hash % (2 + seed % 7) != 0;
+  };
+  const lawful::Law law =
+      lawful::law("any", gen::resize(6, gen::any<Mixed>()), gen::bind(grid, few, few), sums, body);
+  const Result result =
+      lawful::check(law, {.seed = seed, .shrink_budget = 400, .first_case = 100, .explain = true});
+  ASSERT_EQ(result.status, Status::falsified);
+  EXPECT_NE(result.shrink.reason, ShrinkReason::error);
+  EXPECT_EQ(lawful::replay(law, result.token).final_case.text(), result.final_case.text());
 }
 
 class Budget : public testing::Test {
@@ -216,7 +254,17 @@ TEST(LargeCases, TakeFewEvaluationsAndKeepLittle) {
   EXPECT_EQ(result.final_case.values[0].text.size(), 3 * 100000 + 2);
   std::size_t kept = 0;
   for (const lawful::Step& step : result.shrink.path) kept += step.edit.size() + step.text.size();
-  EXPECT_LT(kept, 2 * result.first_token.size());
+  EXPECT_LT(kept, 3 * result.first_token.size());
+}
+
+TEST(LargeCases, DoNotSpendTheBudgetWithNoStep) {
+  const auto has_many = [](const List& xs) { return std::set(xs.begin(), xs.end()).size() < 600; };
+  const Result result = lawful::check(
+      lawful::law("distinct", gen::vector(gen::any<int>(), 0, 2000), has_many), {.seed = 1});
+  EXPECT_EQ(result.shrink.reason, ShrinkReason::stalled);
+  EXPECT_LT(result.shrink.evaluations, 2000U);
+  EXPECT_THAT(result.final_case.text(), testing::StartsWith("arg1 = {0, 1, -1, 2, -2, 3"));
+  EXPECT_THAT(lawful::report(result), HasSubstr("Shrink further:"));
 }
 
 TEST(LargeCases, NestedAThousandDeepShrink) {

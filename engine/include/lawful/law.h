@@ -191,6 +191,7 @@ constexpr auto match(Types<Params...> /*parameters*/, Types<Ts...> /*generated*/
   std::array<int, count> taken{(void(sizeof(Params)), -1)...};
   std::size_t from = 0;
   int number = 0;
+  bool is_clear = true;
   const auto place = [&]<class T>(Types<T>) {
     const std::array<bool, count> is_same{std::is_same_v<Params, T>...};
     const std::array<bool, count> converts{std::is_convertible_v<T, Params>...};
@@ -199,20 +200,28 @@ constexpr auto match(Types<Params...> /*parameters*/, Types<Ts...> /*generated*/
     if (at == count) {
       for (at = from; at < count && !converts[at];) ++at;
     }
+    // An integer that passes over another integer's place may well have been meant for it.
+    const std::array<bool, count> is_like{
+        (Integer<Params> && Integer<T> && !OneOf<bool, Params, T>)...};
+    for (std::size_t skipped = from; skipped < at && at < count; ++skipped)
+      is_clear = is_clear && !is_like[skipped];
     if (at < count) taken[at] = number;
     from = at + 1 < count ? at + 1 : count;
     ++number;
     return at < count;
   };
   const bool fits = (place(Types<Ts>{}) && ...);
-  return std::pair(taken, fits);
+  return std::tuple(taken, fits, is_clear);
 }
 
 template <class F, class... Params, class... Ts, std::size_t... I, class... Items>
 Law law_over_some(std::string_view name, F&& body, Types<Params...>, Types<Ts...>,
                   std::index_sequence<I...> /*parameters*/, const Items&... items) {
   constexpr auto matched = match(Types<Params...>{}, Types<Ts...>{});
-  static_assert(matched.second,
+  static_assert(
+      std::get<2>(matched),
+      "A generator of integers could be meant for two parameters; give each of them one.");
+  static_assert(std::get<1>(matched),
                 "One of a law's generators fits no parameter that is left; give them in the order "
                 "of the parameters.");
   const auto split = []<class Item>(const Item& item) {
@@ -233,7 +242,7 @@ Law law_over_some(std::string_view name, F&& body, Types<Params...>, Types<Ts...
   };
   return [&]<class... All>(const Gen<All>&... gens) {
     return law_over(name, static_cast<F&&>(body), Types<All...>{}, gens..., split(items).second...);
-  }(generator(Types<Params>{}, std::integral_constant<int, matched.first[I]>{})...);
+  }(generator(Types<Params>{}, std::integral_constant<int, std::get<0>(matched)[I]>{})...);
 }
 
 // Whether F has parameters that none of Ts is for, and no defaults for them.

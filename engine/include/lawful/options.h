@@ -73,6 +73,8 @@ struct Options {
   // After `cases`, more are run until this much time has been used. Unless it is given, there are
   // none after a `cases` or with a `seed` that is given.
   Time min_time = Time::by_default(std::chrono::milliseconds(10));
+  // After shrinking, marks the values that make no difference. The adapters do unless told not to.
+  Option<bool> explain{};
 };
 
 }  // namespace lawful

@@ -32,6 +32,8 @@ struct Case {
   struct Value {
     std::string name;
     std::string text;
+    // The parts that made no difference in a few tries: "" for the whole, or fields such as ".a.b".
+    std::vector<std::string> free_parts{};
   };
 
   std::vector<Value> values{};  // The arguments, and then the draws.
@@ -82,6 +84,7 @@ struct [[nodiscard]] Result {
     std::uint64_t budget = 0;
     ShrinkReason reason = ShrinkReason::not_needed;
     std::optional<Fault> error{};  // What a generator threw, if that is the reason.
+    std::uint64_t explaining = 0;  // Further evaluations, which `explain` took from the budget.
   };
 
   // A different failure, met while shrinking.

@@ -213,6 +213,13 @@ std::size_t CaseContext::add_note(std::string text, std::optional<std::size_t> r
   return replaced.value_or(notes.size() - 1);
 }
 
+void CaseContext::set_state(const Showable& model) {
+  constexpr std::size_t longest = 1000;
+  const Printed printed = model.printed(longest);
+  if (printed.gap.empty())
+    description_->outcome.state = XXH3_64bits(printed.text.data(), printed.text.size());
+}
+
 std::size_t CaseContext::value_count() {
   const std::lock_guard lock(mutex_);
   return description_->outcome.shown.values.size();
@@ -300,7 +307,11 @@ CaseContext::Scope::Scope(CaseContext& context, Source& source, const Handle* ge
 }
 
 CaseContext::Scope::~Scope() {
-  if (narrator_) narrator_->listen(nullptr);
+  if (narrator_) {
+    narrator_->listen(nullptr);
+    context_.description_->outcome.lookalikes = std::move(narrator_->lookalikes);
+    context_.description_->outcome.structs = std::move(narrator_->structs);
+  }
   context_.source->narrator = nullptr;
   if (outer_ != nullptr) outer_->running_ = true;
   this_threads = outer_;

@@ -34,6 +34,10 @@ class Executor {
 
   // One like this, for the calling thread.
   virtual std::unique_ptr<Executor> another() const = 0;
+
+  // One for cases that the run can do without. A crash there ends nothing but the case, and a case
+  // that takes longer than `limit` is a hang, or throws NoWorker.
+  virtual std::unique_ptr<Executor> sheltered(std::chrono::milliseconds limit) const = 0;
 };
 
 // What one thread is at. Another process can watch it, and read it after a death.

@@ -6,6 +6,7 @@
 #include <utility>
 
 #include "execute/executor.h"
+#include "execute/worker.h"
 #include "lawful/detail/byte_chooser.h"
 #include "lawful/detail/case_context.h"
 #include "lawful/detail/platform.h"
@@ -121,6 +122,10 @@ class InProcess final : public Executor {
 
   std::unique_ptr<Executor> another() const override {
     return in_process(law_, {.take_position = plan_.take_position});
+  }
+
+  std::unique_ptr<Executor> sheltered(std::chrono::milliseconds limit) const override {
+    return in_workers({.law = &law_, .rules = {.case_time_limit = limit}, .copies_anyway = true});
   }
 
   std::optional<Fault> run_unrecorded(Source& source) {

@@ -212,6 +212,12 @@ class InWorkers final : public Executor {
     return std::make_unique<InWorkers>(plan_, copies_);
   }
 
+  std::unique_ptr<Executor> sheltered(std::chrono::milliseconds limit) const override {
+    WorkerPlan plan = plan_;
+    plan.rules.case_time_limit = limit;
+    return std::make_unique<InWorkers>(std::move(plan), copies_);
+  }
+
  private:
   Channel& channel() const { return *static_cast<Channel*>(memory_.data()); }
 

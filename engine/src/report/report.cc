@@ -2,6 +2,7 @@
 
 #include <absl/strings/str_cat.h>
 #include <absl/strings/str_format.h>
+#include <absl/strings/str_join.h>
 #include <absl/strings/str_replace.h>
 
 #include <algorithm>
@@ -40,6 +41,12 @@ std::string describe(const Fault& fault) {
       return fault.file.empty() ? fault.message
                                 : StrCat(fault.file, ":", fault.line, ": ", fault.message);
   }
+}
+
+std::string comment_on(const Case::Value& value) {
+  if (value.free_parts.empty()) return "";
+  if (value.free_parts[0].empty()) return "  // any value fails";
+  return StrCat("  // any value of ", absl::StrJoin(value.free_parts, " or "), " fails");
 }
 
 class Report {
@@ -123,7 +130,8 @@ class Report {
     write_lines(shown.values.size(), 1000, "values", [&](std::size_t at) {
       const Case::Value& value = shown.values[at];
       was_cut_ = was_cut_ || value.text.size() > longest_value;
-      return StrCat(value.name, value.name.empty() ? "" : " = ", cut(value.text, longest_value));
+      return StrCat(value.name, value.name.empty() ? "" : " = ", cut(value.text, longest_value),
+                    comment_on(value));
     });
     if (!shown.unprintable.empty()) {
       StrAppend(&out_, "\n  To see the value in /* */, declare `void PrintTo(", shown.unprintable,
@@ -160,11 +168,17 @@ class Report {
   void write_path() {
     const Result::Shrink& shrink = result_.shrink;
     if (shrink.reason == ShrinkReason::not_needed) return;
-    constexpr std::array reasons{"", " (no simpler candidate fails)", " (a simpler case may exist)",
-                                 " (a simpler case may exist)", " (the search could not go on)"};
+    constexpr std::array reasons{"",
+                                 " (no simpler candidate fails)",
+                                 " (a simpler case may exist)",
+                                 " (a simpler case may exist)",
+                                 " (the search could not go on)",
+                                 " (a simpler case may exist)"};
     StrAppend(&out_, "\nShrink path: ", counted(shrink.path.size(), "step"), ", ",
               shrink.evaluations, " of ", shrink.budget, " evaluations, ", to_string(shrink.reason),
-              reasons[static_cast<std::size_t>(shrink.reason)], "\n");
+              reasons[static_cast<std::size_t>(shrink.reason)],
+              shrink.explaining == 0 ? "" : StrCat(", and ", shrink.explaining, " to explain"),
+              "\n");
     if (!shrink.path.empty()) write_steps();
     if (shrink.error) out_ += indented(describe(*shrink.error));
   }
@@ -251,7 +265,8 @@ class Report {
     if (!token.empty()) add("Replay this case:", commands_.replay_case(token));
     if (result_.origin == Origin::generated) add("Replay this run:", commands_.replay_run(result_));
     if (result_.shrink.reason == ShrinkReason::budget ||
-        result_.shrink.reason == ShrinkReason::time_limit) {
+        result_.shrink.reason == ShrinkReason::time_limit ||
+        result_.shrink.reason == ShrinkReason::stalled) {
       add("Shrink further:",
           commands_.resume(token, 10 * std::clamp<std::uint64_t>(result_.shrink.budget, 1000,
                                                                  std::uint64_t{1} << 40U)));

@@ -14,7 +14,7 @@ const char* to_string(Status status) {
 }
 
 const char* to_string(ShrinkReason reason) {
-  constexpr std::array names{"not_needed", "complete", "budget", "time_limit", "error"};
+  constexpr std::array names{"not_needed", "complete", "budget", "time_limit", "error", "stalled"};
   return names.at(static_cast<std::size_t>(reason));
 }
 

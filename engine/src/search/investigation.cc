@@ -4,120 +4,17 @@
 #include <utility>
 
 #include "lawful/detail/token.h"
-#include "lawful/shrink/order.h"
+#include "search/explain.h"
+#include "search/shrinking.h"
 #include "search/small_cases.h"
 
 namespace lawful::detail {
 namespace {
 
-constexpr std::size_t step_text_limit = 160;
-constexpr std::size_t most_others = 3;
-
 void blame(const Fault& fault, Result& result) {
   result.fault = fault;
   result.status = fault.kind == Fault::Kind::claim ? Status::falsified : Status::error;
 }
-
-// Crashes are never crowded out: nothing else would tell of them.
-void add_other(std::uint32_t mark, const Outcome& outcome, Result& result) {
-  const std::uint64_t signature = signature_of(outcome.fault);
-  const bool known = std::ranges::any_of(result.others, [&](const Result::Other& other) {
-    return signature_of(other.fault) == signature;
-  });
-  if (known || (result.others.size() >= most_others && outcome.fault.kind != Fault::Kind::crash))
-    return;
-  result.others.push_back({outcome.fault, shortened(outcome.shown.text(), step_text_limit),
-                           outcome.record.empty() ? "" : token_of(pack(mark, outcome.record))});
-}
-
-// The strategy of shrinking: the search supplies the cases.
-class Shrinking final : public shrink::Evaluator {
- public:
-  Shrinking(std::uint32_t mark, Executor& executor, Observer& observer, const Outcome& first,
-            Result& result)
-      : mark_(mark),
-        executor_(executor),
-        observer_(observer),
-        result_(result),
-        packed_(pack(mark, first.record)),
-        signature_(signature_of(result.fault)),
-        in_body_(first.called_law),
-        request_{.text_limit = result.verbose ? whole : step_text_limit, .quiet = true} {}
-
-  shrink::Trial evaluate(shrink::Record& candidate, shrink::Gate gate,
-                         shrink::Record& used) override {
-    const auto admits = [&](const Outcome& so_far) { return gate(so_far.record); };
-    const Executor::Gate executors_gate = admits;
-    input_.record.swap(candidate);
-    last_.record.swap(used);
-    executor_.run(input_, request_, last_, &executors_gate);
-    shrink::Trial trial{last_.verdict, 0, last_.called_law};
-    if (last_.verdict == Verdict::failed) {
-      // A crash in a generator is not the same as one in the body.
-      trial.signature = signature_of(last_.fault) +
-                        (last_.called_law == in_body_ || last_.ending.empty() ? 0 : 1);
-      trial.generator_failed = trial.signature != signature_ &&
-                               (!last_.called_law || last_.fault.kind == Fault::Kind::generator);
-      if (trial.generator_failed) {
-        result_.shrink.error = last_.fault;
-      } else if (trial.signature != signature_) {
-        add_other(mark_, last_, result_);
-      }
-    }
-    input_.record.swap(candidate);
-    last_.record.swap(used);
-    return trial;
-  }
-
-  void accept(const shrink::Record& best, std::string_view move) override {
-    std::string packed = pack(mark_, best);
-    result_.shrink.path.push_back({std::string(move),
-                                   shortened(last_.shown.text(), request_.text_limit),
-                                   edit_between(packed_, packed)});
-    packed_ = std::move(packed);
-    result_.final_case = std::move(last_.shown);
-    result_.fault = std::move(last_.fault);
-    observer_.improved(packed_);
-  }
-
-  // Small cases run in order of the sum of their ranks, so a simpler one may not have had its turn.
-  // In a small domain, a few of those are tried.
-  bool suggest(const shrink::Record& best, shrink::Record& simpler) override {
-    constexpr std::uint64_t most_suggestions = 4;
-    const std::uint64_t tried = result_.cases + result_.discards;
-    const std::uint64_t room = result_.rerun.cases;
-    if (!is_enumerated(result_.rerun.first_case.value_or(0))) return false;
-    Outcome outcome;
-    while (suggestions_ < most_suggestions && made_ < room &&
-           small_.may_finish_within(room - made_, room)) {
-      const std::uint64_t index = small_.next(1).index(0);
-      executor_.run({.index = index},
-                    {.text_limit = step_text_limit, .runs_body = false, .quiet = true}, outcome);
-      const bool is_case = outcome.verdict == Verdict::not_run;
-      small_.learn({.passes = is_case ? 1U : 0U, .findings = outcome.findings});
-      if (is_case && ++made_ > tried && shrink::compare(outcome.record, best) < 0)
-        return ++suggestions_, simpler = outcome.record, true;
-    }
-    return false;
-  }
-
-  const std::string& packed() const { return packed_; }
-
- private:
-  std::uint32_t mark_;
-  Executor& executor_;
-  Observer& observer_;
-  Result& result_;
-  std::string packed_;
-  std::uint64_t signature_;
-  bool in_body_;
-  Request request_;
-  Input input_{.kind = Input::Kind::candidate};
-  Outcome last_;
-  SmallCases small_;
-  std::uint64_t made_ = 0;
-  std::uint64_t suggestions_ = 0;
-};
 
 }  // namespace
 
@@ -260,25 +157,25 @@ void Investigation::conclude(const std::string& reason_not_to_shrink) {
 }
 
 void Investigation::shrink() {
-  shrink::Record& record = outcome_.record;
-  Shrinking shrinking(mark_of(law_.key()), executor_, observer_, outcome_, result_);
-  result_.shrink.budget = options_.shrink_budget;
-  const shrink::Ending ending =
-      shrink::search(record, signature_of(result_.fault), shrinking,
-                     {options_.shrink_budget, options_.repeats, options_.time_limit});
-  result_.shrink.evaluations = ending.evaluations;
-  result_.shrink.reason = ending.reason;
-  result_.token = token_of(shrinking.packed());
+  const Clock::time_point start = Clock::now();
+  const shrink::Record& record = outcome_.record;
+  shrink_failure(law_, options_, executor_, observer_, outcome_, result_);
 
   // The search printed no more of each argument than a step shows.
   const auto cut = [](const Case::Value& value) {
     return value.text.find(" ... ") != std::string::npos;
   };
   std::vector<Case::Value>& values = result_.final_case.values;
-  if (result_.shrink.path.empty() || std::ranges::none_of(values, cut)) return;
-  Outcome whole_arguments = arguments_of(record);
-  if (whole_arguments.ending.empty() && whole_arguments.shown.values.size() <= values.size())
-    std::ranges::move(whole_arguments.shown.values, values.begin());
+  if (!result_.shrink.path.empty() && std::ranges::any_of(values, cut)) {
+    Outcome whole_arguments = arguments_of(record);
+    if (whole_arguments.ending.empty() && whole_arguments.shown.values.size() <= values.size())
+      std::ranges::move(whole_arguments.shown.values, values.begin());
+  }
+
+  // Each try at a hang would take its whole time limit.
+  if (options_.explain && result_.shrink.reason == ShrinkReason::complete &&
+      !result_.fault.label.starts_with(hang_label))
+    explain(outcome_, executor_, start, options_.time_limit, result_);
 }
 
 }  // namespace lawful::detail

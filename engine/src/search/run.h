@@ -34,6 +34,7 @@ class Observer {
   virtual void replaying(const Case& /*shown*/) {}  // Before the body runs.
   virtual void found(const Result& /*result*/) {}   // Before shrinking starts.
   virtual void improved(std::string_view /*packed*/) {}
+  virtual void running_ahead(const std::vector<shrink::Record>& /*candidates*/) {}
   virtual void saved_case_passed(std::size_t /*index*/, bool /*stale*/) {}
 
   // Describing every case takes it off the fast path.

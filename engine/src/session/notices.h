@@ -45,6 +45,7 @@ class Notices {
     job,          // A Session's makings.
     whereabouts,  // The Whereabouts of its run.
     best,         // The command that replays its best case so far.
+    ahead,        // The candidates that its threads last ran side by side.
     report,       // The law has failed, and is over. The report has yet to be shown.
     done,
   };

@@ -8,6 +8,7 @@
 #include "lawful/detail/token.h"
 #include "search/generated_cases.h"
 #include "search/investigation.h"
+#include "search/shrinking.h"
 
 namespace lawful::detail {
 namespace {
@@ -71,7 +72,14 @@ class Postmortem {
         executor.reset();
         executor = in_workers(workers);
       }
-      const Result result = run(remains_.law, plan, *executor, session_);
+      Result result = run(remains_.law, plan, *executor, session_);
+      for (const shrink::Record& candidate : remains_.ahead) {
+        Outcome outcome;
+        executor->run({.kind = Input::Kind::candidate, .record = candidate}, {.quiet = true},
+                      outcome);
+        if (!outcome.ending.empty() && signature_of(outcome.fault) != signature_of(result.fault))
+          add_other(mark_of(remains_.law.key()), outcome, result);
+      }
       if (result.fault.label == corrupt_heap_label) check_token(result, workers, executor);
       return session_.conclude(result);
     } catch (const NoWorker& refusal) {

@@ -13,6 +13,7 @@ struct Remains {
   Job job{};
   Death death{};
   std::string best{};  // The command that replays its best case so far, if it had failed.
+  std::vector<shrink::Record> ahead{};  // Candidates that one thread might never have run.
   std::pair<Channel*, int> witness{};
 };
 

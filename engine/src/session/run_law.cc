@@ -104,6 +104,7 @@ class Executors {
 Reported run_job(const Definition& law, Job job) {
   const Clock::time_point start = Clock::now();
   Options& options = job.config.options;
+  if (!options.explain.is_given()) options.explain = true;
   validate(options);
   Session session(law, job);
   if (is_on_way_to_law()) serve_if_awaited(session.worker_plan(&law).rules.law, law);

@@ -18,7 +18,8 @@ Session::Session(const Outline& law, const Job& job)
       job_(job),
       id_(law.id()),
       id_in_test_(job.host.place.test.empty() ? id_ : job.host.place.test + "/" + id_),
-      cache_(job.config, job.host.place, id_in_test_, job.ordinal),
+      cache_(job.config, job.host.place, law.instance.empty() ? id_in_test_ : law.instance,
+             job.ordinal),
       commands_(job.settings, job.config, job.host,
                 [this](const std::string& token) { return cache_.file_of(token); }) {}
 
@@ -103,6 +104,10 @@ void Session::improved(std::string_view packed) {
   // A long one would need a file for every step. The first case's file is there to resume from.
   if (notices_ != nullptr && packed.size() < ShellCommands::longest_inline_token / 2)
     notices_->post(Notices::best, commands_.replay_case(token_of(packed)));
+}
+
+void Session::running_ahead(const std::vector<shrink::Record>& candidates) {
+  if (notices_ != nullptr) notices_->post(Notices::ahead, encode(candidates));
 }
 
 void Session::ran(const Outcome& outcome, Origin origin) {

@@ -40,6 +40,7 @@ class Session final : public Observer {
   void replaying(const Case& shown) override;
   void found(const Result& result) override;
   void improved(std::string_view packed) override;
+  void running_ahead(const std::vector<shrink::Record>& candidates) override;
   void saved_case_passed(std::size_t index, bool stale) override { cache_.passed(index, stale); }
   bool wants_every_case() const override { return !job_.config.log.empty(); }
   void ran(const Outcome& outcome, Origin origin) override;

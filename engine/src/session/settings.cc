@@ -108,6 +108,8 @@ constexpr auto table = std::to_array<Setting>({
      [](Config& c, Text t) { c.options.discard_ratio = parse_count(t); }},
     {"shrink-budget", "N", "Calls of the law for shrinking; 0 is off", run,
      [](Config& c, Text t) { c.options.shrink_budget = parse_count(t); }},
+    {"explain", "", "Mark the values that make no difference to a failure (on)", never,
+     [](Config& c, Text t) { c.options.explain = parse_switch(t); }},
     {"time-limit", "TIME", "Stop shrinking after this long", run,
      [](Config& c, Text t) { c.options.time_limit = parse_time(t); }},
     {"resume", "TOKEN", "Go on shrinking from this case", never,

@@ -62,6 +62,7 @@ class Supervisor {
                     .best = notices[Notices::best]};
     decode(notices[Notices::job], remains.law, remains.job);
     decode(notices[Notices::whereabouts], remains.death.whereabouts);
+    if (!notices[Notices::ahead].empty()) decode(notices[Notices::ahead], remains.ahead);
     return remains;
   }
 

@@ -15,6 +15,7 @@
 #include <type_traits>
 #include <utility>
 
+#include "lawful/detail/conversion.h"
 #include "lawful/detail/function_ref.h"
 #include "lawful/detail/generator.h"
 #include "lawful/detail/making.h"
@@ -84,7 +85,9 @@ Gen<U> mapped(const Handle& gen, F f) {
   return make_gen<U>([gen, f = static_cast<F&&>(f)](Source& source) -> U {
     if constexpr (may_have_gap<U>()) {
       Making making(source, Shown, Types<U>{});
-      return f(making.noted(gen.generate<T>(source)));
+      return call_exactly(f, making.noted(gen.generate<T>(source)));
+    } else if constexpr (std::is_arithmetic_v<T>) {
+      return call_exactly(f, gen.generate<T>(source));
     } else {
       return f(gen.generate<T>(source));
     }
@@ -97,7 +100,7 @@ Gen<U> bound(const Handle& gen, F f) {
     const Source::Level level(source);
     const Source::Group group(source, Role::dependent);
     MakingOf<U> making(source, Form::bound, Types<U>{});
-    return f(making.noted(gen.generate<T>(source))).generate(source);
+    return call_exactly(f, making.noted(gen.generate<T>(source))).generate(source);
   });
 }
 

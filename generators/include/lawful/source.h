@@ -1,6 +1,7 @@
 // Where generators get their choices. It asks a chooser for each, records it, and keeps the limits.
 #pragma once
 
+#include <initializer_list>
 #include <optional>
 #include <source_location>
 #include <string>
@@ -126,6 +127,8 @@ class Source::Group : Node {
   ~Group() {
     if (at_ != unopened) source_.chooser_.leave(detail::Scope::group, 0, 0);
   }
+  // For the narrator, which there must be.
+  void name_fields(std::initializer_list<const char*> signatures) const;
 
  private:
   void open(detail::Role role, detail::Scope scope);
@@ -144,6 +147,9 @@ class Source::Branch : Node {
   ~Branch() {
     if (is_heard_) source_.chooser_.leave(detail::Scope::branch, 0, 0);
   }
+  // For the narrator, which there must be.
+  void looks_like(shrink::Record nodes) const;
+
   const std::size_t index;
 
  private:

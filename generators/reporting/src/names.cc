@@ -55,11 +55,11 @@ void Printer::enumerator(const char* type_signature, Int128 value,
 }
 
 // The signature ends with the field's name, and then only with brackets.
-std::string designator_in(std::string_view signature) {
+std::string field_in(std::string_view signature) {
   const std::string_view text = signature.substr(0, signature.find_last_not_of("]})") + 1);
-  return std::string(".").append(last_name_in(text)).append(" = ");
+  return std::string(last_name_in(text));
 }
 
-void Printer::designator(const char* signature) { out_.append(designator_in(signature)); }
+void Printer::designator(const char* signature) { out_.append("." + field_in(signature) + " = "); }
 
 }  // namespace lawful::detail

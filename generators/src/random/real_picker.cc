@@ -161,7 +161,7 @@ double pick_real(Random& random, Mode mode, const RealBounds& bounds, const Styl
   double value =
       picker.pick(mode == Mode::mixed ? modes[random.below(modes.size())] : mode, pool, last);
   if (bounds.single && std::abs(value) > std::numeric_limits<float>::max())
-    value *= std::numeric_limits<double>::infinity();
+    value = std::copysign(std::numeric_limits<double>::infinity(), value);
   const auto fits = [&](double real) { return real >= bounds.min && real <= bounds.max; };
   if (!fits(value) && std::isfinite(bounds.max)) value = fits(-value) ? -value : picker.between();
   if (bounds.single) value = static_cast<float>(value);

@@ -6,6 +6,7 @@
 //       gen::field("items.quantity", gen::integer<int>(1, 99)));
 #pragma once
 
+#include <google/protobuf/generated_enum_reflection.h>
 #include <google/protobuf/message.h>
 
 #include <functional>
@@ -43,6 +44,13 @@ FieldValue field_value(T value) {
   }
 }
 
+template <class T>
+const google::protobuf::EnumDescriptor* enum_of() {
+  if constexpr (google::protobuf::is_proto_enum<T>::value)
+    return google::protobuf::GetEnumDescriptor<T>();
+  return nullptr;
+}
+
 }  // namespace detail
 
 namespace gen {
@@ -51,7 +59,8 @@ namespace gen {
 struct Field {
   std::string path;
   detail::FieldValue example;  // Of the generator's type.
-  bool is_whole;               // It gives all the elements of a repeated field.
+  const google::protobuf::EnumDescriptor* enum_type;
+  bool is_whole;  // It gives all the elements of a repeated field.
   std::function<std::vector<detail::FieldValue>(Source&)> generate;
 };
 
@@ -59,7 +68,8 @@ struct Field {
 // "shop.Item.quantity" for that field wherever it is. In a repeated field, this gives each element.
 template <detail::FitsField T>
 Field field(std::string path, const Gen<T>& values) {
-  return {std::move(path), detail::field_value(T{}), false, [values](Source& source) {
+  return {std::move(path), detail::field_value(T{}), detail::enum_of<T>(), false,
+          [values](Source& source) {
             return std::vector{detail::field_value(values.generate(source))};
           }};
 }
@@ -67,7 +77,8 @@ Field field(std::string path, const Gen<T>& values) {
 // This gives the whole of a repeated field.
 template <detail::FitsField T>
 Field field(std::string path, const Gen<std::vector<T>>& lists) {
-  return {std::move(path), detail::field_value(T{}), true, [lists](Source& source) {
+  return {std::move(path), detail::field_value(T{}), detail::enum_of<T>(), true,
+          [lists](Source& source) {
             std::vector<detail::FieldValue> values;
             for (T value : lists.generate(source))
               values.push_back(detail::field_value(std::move(value)));

@@ -130,6 +130,8 @@ class Fixture : public testing::Test {
 LAW_F(Fixture, IsFresh, bool /*b*/) { EXPECT_EQ(added++, 0); }
 LAW_F_WITH(Fixture, FailsInTearDown, (gen::integer<int>(0, 99)), int n) { added = n; }
 
+LAW(Plain, Ignores, int x, int y) { EXPECT_LT(x, 10) << y; }
+
 template <class T>
 struct Typed : testing::Test {
   std::vector<T> held;
@@ -145,7 +147,7 @@ TYPED_LAW_WITH(Typed, Pinned, (gen::integer<TypeParam>(0, 9), lawful::Options{.c
                TypeParam x) {
   EXPECT_NE(x, 7);
 }
-LAW_PIN(Typed, Pinned, "1uG3YDHB4iSM");
+LAW_PIN(Typed, Pinned, "1WpuGDHB30jM");
 
 struct Bounded : testing::TestWithParam<int> {
   void SetUp() override { used += lawful::draw("start", gen::constant(0)); }
@@ -155,7 +157,9 @@ LAW_P_WITH(Bounded, Below, (gen::integer<int>(0, 100 * GetParam())), int x) {
   EXPECT_EQ(used++, 0);
   EXPECT_LT(x, 100 + GetParam());
 }
-INSTANTIATE_TEST_SUITE_P(All, Bounded, testing::Values(1, 2));
+INSTANTIATE_TEST_SUITE_P(All, Bounded,
+                         testing::ValuesIn(std::getenv("LONGER") != nullptr ? List{0, 1, 2}
+                                                                            : List{1, 2}));
 
 TEST(Inline, StopsAtAFatalFailure) {
   EXPECT_LAW(lawful::law("guarded", [](const List& xs) {

@@ -1,11 +1,10 @@
 // Finds what a law's body takes, and calls it.
 #pragma once
 
-#include <limits>
 #include <string>
 #include <vector>
 
-#include "lawful/detail/parameters.h"
+#include "lawful/detail/conversion.h"
 #include "lawful/gen/any.h"
 #include "lawful/show.h"
 
@@ -55,44 +54,6 @@ using Passed = std::conditional_t<
     Converts<Param, T>, std::remove_cvref_t<Param>,
     std::conditional_t<
         std::is_same_v<std::remove_cv_t<Param>, T> || std::is_rvalue_reference_v<Param>, T&&, T&>>;
-
-[[noreturn]] void refuse_conversion(Showable value, const char* type);
-
-// A body that saw another number than the report shows would be testing something else. Rounding
-// to a real is let through.
-template <class As, class T>
-As passed(T& value) {
-  if constexpr (Converts<As, T> && std::is_integral_v<As>) {
-    const auto exact = static_cast<long double>(value);
-    if (!(exact >= std::numeric_limits<As>::min() && exact <= std::numeric_limits<As>::max()) ||
-        static_cast<long double>(static_cast<As>(value)) != exact) {
-      refuse_conversion(value, signature_with<As>());
-    }
-  }
-  return static_cast<As>(value);
-}
-
-// Refuses a number that does not fit its parameter of F, as a law does.
-template <class F, class... Args>
-void require_fit([[maybe_unused]] const Args&... args) {
-  if constexpr (HasParameters<F>) {
-    [&]<class... Params>(Types<Params...>) {
-      if constexpr (sizeof...(Params) == sizeof...(Args)) {
-        [[maybe_unused]] const auto fit = []<class Param, class Arg>(
-                                              Types<Param>, [[maybe_unused]] const Arg& arg) {
-          if constexpr (Converts<Param, Arg>) passed<std::remove_cvref_t<Param>>(arg);
-        };
-        (fit(Types<Params>{}, args), ...);
-      }
-    }(Parameters<F>{});
-  }
-}
-
-template <class F, class... Args>
-decltype(auto) call_exactly(F& function, Args&&... args) {
-  require_fit<std::remove_const_t<F>>(args...);
-  return function(static_cast<Args&&>(args)...);
-}
 
 template <class F, class Indices, class Passing, class... Ts>
 class BodyOf;

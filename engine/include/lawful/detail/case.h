@@ -9,7 +9,7 @@
 #include <vector>
 
 #include "lawful/detail/enumerating_chooser.h"
-#include "lawful/detail/printer.h"
+#include "lawful/detail/narrator.h"
 #include "lawful/detail/style.h"
 #include "lawful/result.h"
 #include "lawful/shrink/search.h"
@@ -62,6 +62,9 @@ struct Outcome {
   Case shown{};
   std::vector<std::string> labels{};
   std::vector<Sighting> sightings{};
+  std::vector<shrink::Lookalike> lookalikes{};
+  std::vector<FieldNames> structs{};
+  std::uint64_t state = 0;  // Equal if a machine's model ended the same. 0 if that is not known.
   // The rest is of a generated case that is routine.
   std::vector<std::string> unheld_labels{};
   std::uint64_t fingerprint = 0;  // Equal for cases that are the same.

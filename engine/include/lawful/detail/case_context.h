@@ -60,6 +60,8 @@ class CaseContext final : Call {
   bool is_routine() const { return description_ == nullptr || description_->request.routine; }
   bool is_trial() const { return description_ != nullptr && description_->is_trial; }
   void add_sighting(Sighting sighting) { description_->outcome.sightings.push_back(sighting); }
+  // Takes down the model that a state machine has ended with.
+  void set_state(const Showable& model);
   std::size_t value_count();
   void change_value(std::size_t place, std::string text);
   void drop_values(std::size_t from);

@@ -19,6 +19,7 @@ struct Outline {
   std::string name{};
   std::string suite{};  // The one that declares it.
   std::string implementation{};
+  std::string instance{};  // Of a typed or parameterised law: a key that is free of its position.
 
   Options options{};
   std::size_t example_count = 0;
@@ -32,8 +33,11 @@ struct Outline {
   std::optional<std::string> not_applicable{};
 
   // Seeds and tokens follow the key, so that implementations of one suite share them.
-  std::string key() const { return suite.empty() ? name : suite + "." + name; }
-  std::string id() const { return implementation.empty() ? key() : implementation + "/" + key(); }
+  std::string key() const { return instance.empty() ? full_name() : instance; }
+  std::string id() const {
+    return implementation.empty() ? full_name() : implementation + "/" + full_name();
+  }
+  std::string full_name() const { return suite.empty() ? name : suite + "." + name; }
 };
 
 // What a Law is made of.

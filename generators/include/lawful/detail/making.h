@@ -73,6 +73,7 @@ struct PlainMaking {
     return static_cast<T&&>(part);
   }
   static void keep(bool /*kept*/, std::size_t /*parts*/) {}
+  static void name_fields(std::initializer_list<const char*> /*signatures*/) {}
   static Showable shown(std::size_t /*place*/, Showable part) { return part; }
 };
 

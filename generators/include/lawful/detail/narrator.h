@@ -9,8 +9,15 @@
 #include <vector>
 
 #include "lawful/show.h"
+#include "lawful/shrink/search.h"
 
 namespace lawful::detail {
+
+// The names of the children of the group at `at` in a record.
+struct FieldNames {
+  std::size_t at;
+  std::vector<std::string> names;
+};
 
 class Narrator : public std::enable_shared_from_this<Narrator> {
  public:
@@ -18,6 +25,9 @@ class Narrator : public std::enable_shared_from_this<Narrator> {
 
   // The text of a value that has just been generated, with its account if it needs one.
   Printed explain(Showable value, const void* type, std::size_t limit);
+
+  // The record has been cut back to `size` nodes.
+  void take_back(std::size_t size);
 
   // ---- For generated functions, which any thread may call at any time ----
 
@@ -33,6 +43,8 @@ class Narrator : public std::enable_shared_from_this<Narrator> {
 
   const std::size_t text_limit;
   Account latest;
+  std::vector<shrink::Lookalike> lookalikes;
+  std::vector<FieldNames> structs;
 
  private:
   struct Call {

@@ -3,6 +3,7 @@
 #include <unordered_map>
 #include <vector>
 
+#include "lawful/detail/random.h"
 #include "lawful/source.h"
 
 namespace lawful::detail {
@@ -44,6 +45,7 @@ class RecordChooser final : public Chooser {
     std::size_t next = 0;
     std::size_t end = 0;
     std::uint64_t fill = 0;   // A missing choice takes its nth simplest value.
+    bool scatters = false;    // Or it is scattered.
     bool unrecorded = false;  // In a draw that the recorded case never reached.
   };
 
@@ -52,6 +54,10 @@ class RecordChooser final : public Chooser {
   void go_into(const shrink::Node* node, Kind kind);
   void enter_draw(std::uint64_t key, bool nested);
   void check(const shrink::Node* node, bool fits);
+  // Deep down, a scattered value takes its simplest shape, so that it ends.
+  bool may_scatter() const { return scatters_ && frames_.size() < 10 && source_->depth() < 4; }
+  std::uint64_t scattered(const Bounds& bounds);
+  double scattered(const RealBounds& bounds);
 
   shrink::Nodes guide_;
   Purpose purpose_;
@@ -60,6 +66,9 @@ class RecordChooser final : public Chooser {
   std::unordered_map<std::uint64_t, std::vector<std::size_t>> draws_;  // Last occurrence first.
   std::uint64_t fill_ = 0;
   std::uint64_t nudge_ = 0;
+  bool scatters_ = false;
+  std::uint64_t seed_ = 0;
+  Random random_{0};
   bool misfit_ = false;
 };
 

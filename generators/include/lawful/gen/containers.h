@@ -43,6 +43,15 @@ inline Rejection too_few(std::source_location place) {
 }
 
 template <class C, class T>
+void add(C& container, T&& element) {
+  if constexpr (requires { container.push_back(static_cast<T&&>(element)); }) {
+    container.push_back(static_cast<T&&>(element));
+  } else {
+    container.push_front(static_cast<T&&>(element));
+  }
+}
+
+template <class C, class T>
 Gen<C> sequences(const Gen<T>& element, Lengths lengths) {
   if constexpr (Integer<T> && std::is_same_v<C, std::vector<T>>) {
     if (const Bounds* bounds = element.handle().bounds())
@@ -55,10 +64,11 @@ Gen<C> sequences(const Gen<T>& element, Lengths lengths) {
     if constexpr (requires { container.reserve(sequence.length); })
       container.reserve(sequence.length);
     for (std::size_t i = 0; i < sequence.length; ++i) {
-      if constexpr (requires(T&& value) { container.push_back(static_cast<T&&>(value)); }) {
-        container.push_back(making.noted(generate_part<T>(gen, source)));
+      if constexpr (Converts<typename C::value_type, T>) {
+        // `fitting` has checked an integer.
+        detail::add(container, static_cast<typename C::value_type>(generate_part<T>(gen, source)));
       } else {
-        container.push_front(making.noted(generate_part<T>(gen, source)));
+        detail::add(container, making.noted(generate_part<T>(gen, source)));
       }
     }
     if constexpr (requires { container.before_begin(); }) container.reverse();

@@ -13,6 +13,7 @@
 #include <functional>
 #endif
 
+#include "lawful/detail/identity.h"
 #include "lawful/gen/containers.h"
 
 namespace lawful {
@@ -36,33 +37,15 @@ class CallLog {
   std::unique_ptr<State> state_;
 };
 
-// Tells the values of one parameter apart: by `==` if their text may leave something out.
+// A pointer to characters need not point to text that ends.
 template <class T>
-class Seen {
- public:
-  void identify(const T& value, std::string& key) {
-    if constexpr (compares) {
-      std::size_t place = 0;
-      while (place < values_.size() && !(values_[place] == value)) ++place;
-      if (place == values_.size()) values_.push_back(value);
-      key += std::to_string(place);
-    } else {
-      static_assert(!may_have_gap<T>(),
-                    "A generated function must tell its arguments apart; give their type a "
-                    "printer, or operator== and a copy constructor.");
-      key += show(value);
-    }
-    key += '\0';
+decltype(auto) safe_to_show(const T& argument) {
+  if constexpr (std::is_same_v<T, const char*>) {
+    return static_cast<const void*>(argument);
+  } else {
+    return argument;
   }
-
- private:
-  static constexpr bool compares = [] {
-    if constexpr (may_have_gap<T>() || has_own_printer<T>())
-      return std::equality_comparable<T> && std::copy_constructible<T>;
-    return false;
-  }();
-  std::vector<std::conditional_t<compares, T, char>> values_;
-};
+}
 
 template <class R, class... Args>
 class Table {
@@ -89,20 +72,26 @@ class Table {
       : results_(results(gen, source)), calls_(source, type) {}
 
   R operator()(const std::remove_cvref_t<Args>&... arguments) {
-    const auto identify = [&](std::string& key) {
-      std::apply([&](auto&... seen) { (seen.identify(arguments, key), ...); }, seen_);
+    const auto tell_apart = [&](std::string& key) {
+      if constexpr (std::is_void_v<R>) {
+        key = std::to_string(count_++);  // With no result to repeat, each call is shown.
+      } else {
+        (identify(arguments, seen_, key), ...);
+      }
     };
     const auto held = [&](std::size_t number) -> const Held& {
       return results_[number % results_.size()];
     };
     const auto text = [&](std::size_t number) { return Showable(held(number).text); };
-    return static_cast<R>(held(calls_.number(identify, {arguments...}, text)).value);
+    return static_cast<R>(
+        held(calls_.number(tell_apart, {safe_to_show(arguments)...}, text)).value);
   }
 
  private:
   std::vector<Held> results_;
   CallLog calls_;
-  std::tuple<Seen<std::remove_cvref_t<Args>>...> seen_;
+  Seen seen_;
+  std::size_t count_ = 0;
 };
 
 template <class F, class R, class... Args>

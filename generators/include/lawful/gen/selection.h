@@ -7,6 +7,7 @@
 #include <utility>
 #include <vector>
 
+#include "lawful/detail/lookalike.h"
 #include "lawful/generator.h"
 
 namespace lawful {
@@ -48,8 +49,7 @@ Gen<To> converted(const Gen<From>& gen) {
   if constexpr (std::is_same_v<To, From>) {
     return gen;
   } else {
-    return mapped<To, Form::same, From>(
-        fitting<To>(gen).handle(), [](From&& value) { return To(static_cast<From&&>(value)); });
+    return mapped<To, Form::same, From>(fitting<To>(gen).handle(), Construct<To>{});
   }
 }
 
@@ -96,11 +96,24 @@ class Selection {
     finish();
     return make_gen<T>([all = static_cast<Selection&&>(*this)](Source& source) -> T {
       const Source::Branch branch(source, all.alternatives_);
+      if constexpr (has_lookalike<T>()) {
+        if (source.narrator != nullptr && branch.index > 0) [[unlikely]]
+          return noted<T>(all.first_[branch.index], branch, source);
+      }
       return all.first_[branch.index].template generate<T>(source);
     });
   }
 
  private:
+  template <class T>
+  static T noted(const Handle& gen, const Source::Branch& branch, Source& source) {
+    T value = gen.generate<T>(source);
+    shrink::Record nodes;
+    write_lookalike(value, nodes);
+    branch.looks_like(static_cast<shrink::Record&&>(nodes));
+    return value;
+  }
+
   std::vector<Handle> gens_;
   std::vector<std::uint64_t> totals_;
   const Handle* first_ = nullptr;

@@ -15,11 +15,15 @@ namespace detail {
 template <class F>
 inline constexpr Form form_of = Form::mapped;
 
-template <class T, std::size_t... I>
-void name_fields(Making& making, std::index_sequence<I...> /*parts*/) {
-  if constexpr (Aggregate<T>) {
+template <class T, class Making, std::size_t... I>
+void name_fields(const Source::Group& group, Making& making, std::index_sequence<I...> /*parts*/) {
+  if constexpr (!TupleLike<T> && Aggregate<T>) {
     if constexpr (((I < count_fields<T>()) && ...)) {
-      if constexpr ((HasFieldName<T, I> && ...)) making.name_fields({field_signature<T, I>()...});
+      if constexpr ((HasFieldName<T, I> && ...)) {
+        const std::initializer_list<const char*> signatures{field_signature<T, I>()...};
+        group.name_fields(signatures);
+        making.name_fields(signatures);
+      }
     }
   }
 }
@@ -30,24 +34,14 @@ Gen<R> build(F f, std::index_sequence<I...> /*members*/, const Gen<Ts>&... gens)
   return make_gen<R>([f = static_cast<F&&>(f), all](Source& source) -> R {
     const Source::Group group(source);
     MakingOf<R> making(source, form_of<F>, Types<R>{});
-    if constexpr (form_of<F> == Form::aggregate && may_have_gap<R>() && !TupleLike<R>)
-      name_fields<R>(making, std::index_sequence<I...>{});
+    if constexpr (form_of<F> == Form::aggregate) {
+      if (source.narrator != nullptr) [[unlikely]]
+        name_fields<R>(group, making, std::index_sequence<I...>{});
+    }
     [[maybe_unused]] Slots<std::index_sequence<I...>, Ts...> values(all.data(), source, making);
-    return f(static_cast<Ts&&>(static_cast<Slot<I, Ts>&>(values).value)...);
+    return call_exactly(f, static_cast<Ts&&>(static_cast<Slot<I, Ts>&>(values).value)...);
   });
 }
-
-template <class T>
-struct Construct {
-  template <class... Args>
-  T operator()(Args&&... args) const {
-    if constexpr (std::is_aggregate_v<T>) {
-      return T{static_cast<Args&&>(args)...};
-    } else {
-      return T(static_cast<Args&&>(args)...);
-    }
-  }
-};
 
 template <class T>
 inline constexpr Form form_of<Construct<T>> = TupleLike<T>             ? Form::list
@@ -144,7 +138,8 @@ template <class F, class... Ts>
 auto bind(F f, const Gen<Ts>&... gens) {
   return build<std::tuple<Ts...>>(gens...).bind(
       [f = static_cast<F&&>(f)](std::tuple<Ts...> values) {
-        return std::apply(f, std::move(values));
+        return std::apply([&](Ts&... each) { return detail::call_exactly(f, std::move(each)...); },
+                          values);
       });
 }
 

@@ -239,6 +239,10 @@ void print(Printer& out, const T& value) {
     value == nullptr ? out.raw("nullptr") : out.gap(signature_with<T>());
   } else if constexpr (!std::is_class_v<T> && !std::is_enum_v<T> && !std::is_union_v<T>) {
     print_by_shape(out, value);
+  } else if constexpr (has_inherited_printer<T>()) {
+    out.stream(hooks::write<T>, __builtin_addressof(value));
+    out.raw(" ");
+    out.gap(signature_with<T>());
   } else if constexpr (hooks::HasPrintTo<T>) {
     out.stream(hooks::write<T>, __builtin_addressof(value));
   } else if constexpr (ProtobufMessage<T>) {

@@ -11,6 +11,9 @@ namespace lawful::shrink {
 // Less is simpler.
 std::strong_ordering compare(Nodes a, Nodes b);
 
+// Whether every choice is at its origin.
+bool is_simplest(Nodes nodes);
+
 // Where a whole-number choice lies from its origin. The order is 0, 1, -1, 2, -2 and so on.
 struct Offset {
   std::uint64_t distance = 0;

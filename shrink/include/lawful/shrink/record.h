@@ -49,6 +49,10 @@ struct Node {
   friend bool operator==(const Node&, const Node&) = default;
 };
 
+// As the `max` of a blank node: fill it with scattered choices, for which its value is the seed.
+// The seeds 0 to 3 give the second and third simplest values, and the two bounds.
+inline constexpr std::uint64_t scattered = 1;
+
 // The first node is a group that holds a law's arguments and then its draws.
 using Record = std::vector<Node>;
 using Nodes = std::span<const Node>;

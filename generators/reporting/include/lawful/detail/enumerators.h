@@ -47,10 +47,16 @@ const std::vector<Enumerator>& enumerators_of() {
   constexpr bool is_signed = std::is_signed_v<Number>;
   static constexpr Scan scan{std::is_same_v<Number, bool> ? 1 : 8 * sizeof(E) - is_signed,
                              is_signed};
-  // A cast would be refused for a value outside the range of an enum with no stated base.
+  // Some values lie outside the range of an enum with no stated base. A cast would be refused, and
+  // clang objects to these too.
+#pragma GCC diagnostic push
+#pragma GCC diagnostic ignored "-Wpragmas"
+#pragma GCC diagnostic ignored "-Wunknown-warning-option"
+#pragma GCC diagnostic ignored "-Wenum-constexpr-conversion"
   constexpr const char* signature = []<std::size_t... Place>(std::index_sequence<Place...>) {
     return signature_of_values<__builtin_bit_cast(E, static_cast<Number>(scan.at(Place)))...>();
   }(std::make_index_sequence<scan.count()>{});
+#pragma GCC diagnostic pop
   // Never destroyed, as a contract may print one while the program exits.
   static const auto* const all = new std::vector<Enumerator>(enumerators_in(signature, scan));
   return *all;

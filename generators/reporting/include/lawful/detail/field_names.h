@@ -10,13 +10,13 @@ namespace lawful::detail {
 template <class T>
 union Unmade {
   constexpr Unmade() : nothing() {}
-  constexpr ~Unmade() {}  // NOLINT(modernize-use-equals-default): that would be deleted.
+  ~Unmade() {}  // NOLINT(modernize-use-equals-default): that would be deleted.
   char nothing;
   T value;
 };
 
 template <class T>
-inline constexpr Unmade<T> unmade;
+inline const Unmade<T> unmade;
 
 // Clang takes the address of a field as an argument only inside a struct.
 template <class Field>

@@ -34,6 +34,24 @@ void write(std::ostream& out, const void* value) {
   }
 }
 
+// These beat any overload that takes a base of the value.
+namespace exact {
+
+template <class T>
+void PrintTo(const T&, std::ostream*) = delete;
+template <class T>
+void operator<<(std::ostream&, const T&) = delete;
+template <class T>
+bool operator==(const T&, const T&) = delete;
+
+template <class T>
+concept HasPrinter = requires(const T& value, std::ostream* out) {
+  PrintTo(value, out);
+} || requires(const T& value, std::ostream& out) { operator<<(out, value); } || HasStringify<T>;
+template <class T>
+concept HasEquality = requires(const T& value) { value == value; };
+
+}  // namespace exact
 }  // namespace hooks
 
 // Whether the outermost layer of a T is printed with none of the user's code.
@@ -56,6 +74,14 @@ constexpr bool has_own_printer() {
   } else {
     return false;
   }
+}
+
+// A base's printer does not show the fields that an aggregate adds.
+template <class T>
+constexpr bool has_inherited_printer() {
+  if constexpr (std::is_class_v<T> && std::is_aggregate_v<T> && has_own_printer<T>())
+    return !hooks::exact::HasPrinter<T> && takes_braces<T, 0, AnyBase<T>>();
+  return false;
 }
 
 struct FieldTypes {
@@ -90,7 +116,7 @@ constexpr bool may_have_gap() {
   } else if constexpr (std::is_array_v<T>) {
     return may_have_gap<std::remove_cv_t<std::remove_extent_t<T>>, Outer...>();
   } else if constexpr (has_own_printer<T>()) {
-    return false;
+    return has_inherited_printer<T>();
   } else if constexpr (SmartPointer<T>) {
     return any_may_have_gap<T, Outer...>(Types<typename T::element_type>{});
   } else if constexpr (StandardValue<T>) {

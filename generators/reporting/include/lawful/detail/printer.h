@@ -89,8 +89,8 @@ class Printer {
   std::size_t limit_;
 };
 
-// ".name = ", from the text of `field_signature`.
-std::string designator_in(std::string_view signature);
+// The name of a field, from the text of `field_signature`.
+std::string field_in(std::string_view signature);
 
 // Cuts the middle out of text that is longer than `limit`.
 std::string shortened(std::string_view text, std::size_t limit);

@@ -1,4 +1,4 @@
-// Problems of our own that were written before the passes were tuned, and first run after.
+// Problems on text, reals, maps and generators that depend on each other.
 #include <algorithm>
 #include <cmath>
 #include <numeric>
@@ -30,7 +30,7 @@ bool has_double_negation(const Text& formula) { return formula.find("!!") != Tex
 
 }  // namespace
 
-std::vector<Problem> held_out_problems() {
+std::vector<Problem> assorted_problems() {
   const Gen<int> whole = gen::any<int>();
   const Gen<int> percent = gen::integer<int>(0, 100);
   const auto range = [](int low) {

@@ -87,7 +87,7 @@ void copy_greatest(Shrinker& s, std::size_t at) {
   };
   const std::uint64_t most =
       std::min<std::uint64_t>(s[at].value - 1, (s[at].size - 2) / element.size());
-  // The total may have to be odd, say.
+  // Copies alone may hit a boundary exactly, so one simple element is then tried in front of them.
   if (offer(most) || (lead = {{.kind = Kind::blank}}, offer(most))) find_least(most, offer);
 }
 
@@ -157,11 +157,11 @@ void merge_elements(Shrinker& s) {
           draft.erase({element});
         });
       };
-      // Failing a sum, the bound makes up for any product.
       if (is_label(s[at]) && is_label(s[heir]) && element == at && heir < at) return false;
       if (is_pick)
         return s[heir].role == Role::index && heir > at &&
                (leave(s[heir].max) || leave(s[heir].value + 1));
+      // Failing a sum, the bound makes up for any product.
       return leave(sum_in(s[heir], number_of(s[at]), places_of(s[at]))) ||
              (element != at && leave(s[at].value)) ||
              (!is_wide(s[heir]) && leave(bound_of(s[heir], side_of(s[heir]))));

@@ -77,11 +77,10 @@ void reset_values(Shrinker& s) {
         !s.is_amid_copies(at))
       s.offer([&](Draft& draft) { draft.blank(at); });
   }
-  const bool has_variety =
-      std::ranges::count_if(s.numbers(), [&](std::size_t at) { return !s.is_amid_copies(at); }) >
-          5 ||
-      !s.history(s[0]).is_settled;
-  s.history(s[0]).is_settled = true;
+  // Once a case of this size has been seen, a few different numbers are best tried one by one.
+  const auto stands_out = [&](std::size_t at) { return !s.is_amid_copies(at); };
+  const bool has_variety = !std::exchange(s.history(s[0]).is_settled, true) ||
+                           std::ranges::count_if(s.numbers(), stands_out) > 5;
   remove_runs([&] { return s.has(0) ? s.numbers().size() : 0; }, 0, has_variety,
               [&](std::size_t from, std::size_t to) -> Reply {
                 const Positions& numbers = s.numbers();

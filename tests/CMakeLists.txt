@@ -77,8 +77,9 @@ if(Catch2_FOUND)
 endif()
 
 set(includes "-I$<JOIN:$<TARGET_PROPERTY:lawful_runner,INTERFACE_INCLUDE_DIRECTORIES>, -I>")
+set(all_errors $<$<CXX_COMPILER_ID:Clang>:-ferror-limit=0>)
 set_source_files_properties(integrations/checks_test.cc integrations/compile_test.cc PROPERTIES
-  COMPILE_DEFINITIONS "COMPILE_COMMAND=\"${CMAKE_CXX_COMPILER} -std=c++20 ${includes}\";CONTRACTS_INCLUDE=\"${PROJECT_SOURCE_DIR}/laws/contracts/include\"")
+  COMPILE_DEFINITIONS "COMPILE_COMMAND=\"${CMAKE_CXX_COMPILER} -std=c++20 ${all_errors} ${includes}\";CONTRACTS_INCLUDE=\"${PROJECT_SOURCE_DIR}/laws/contracts/include\"")
 
 # A program can have only one of these two, so a build that has either makes only that one.
 function(sanitized_subject name sanitizers rival)

@@ -110,6 +110,9 @@ Reply offer_shorter(Shrinker& s, std::size_t at, std::uint64_t distance, bool tr
   std::vector<Shortening> all;
   all.reserve(reply.cuts.size());
   for (const Cut cut : reply.cuts) all.emplace_back(s, at, cut);
+  // A body may have drawn less for other reasons than a shorter loop.
+  std::erase_if(all, [](const Shortening& each) { return each.lost == 0; });
+  if (all.empty()) return reply;
   const auto offer = [&](FunctionRef<Shortening::Mask(const Shortening&)> choose) {
     return s.offer([&](Draft& draft) {
       Positions doomed;

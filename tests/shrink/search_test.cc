@@ -178,6 +178,16 @@ LAW_WITH(Search, SurvivesAnyAnswers, (seeds, Options{.cases = 40, .seed = 1}), s
   EXPECT_EQ(lawful::replay(law, result.token).final_case.text(), result.final_case.text());
 }
 
+TEST(Draws, ThatALowerNumberLeavesOutAreNoLoop) {
+  const auto body = [](int width) {
+    const int count = lawful::draw("count", gen::integer<int>(1, 9));
+    const List row = lawful::draw("row", gen::vector(gen::any<int>(), count, count));
+    return width < 5 || lawful::draw("more", gen::any<bool>());
+  };
+  const Result result = lawful::check(lawful::law("draws", body), {.seed = 1, .first_case = 50});
+  EXPECT_EQ(result.final_case.text(), "arg1 = 5, count = 1, row = {0}, more = false");
+}
+
 class Budget : public testing::Test {
  protected:
   Result check(std::uint64_t budget) {

@@ -29,8 +29,8 @@ shrink::Record stand_ins(const shrink::Record& record, std::size_t at) {
                           : Node{.value = n, .max = shrink::scattered, .kind = Kind::blank});
   }
   for (const Node& other : record) {
-    if (!has_few && part.size == 1 && other.kind == part.kind && other.value != other.origin &&
-        all.size() < most)
+    if (!has_few && part.kind <= Kind::real && other.kind == part.kind &&
+        other.value != other.origin && all.size() < most)
       all.push_back(other);
   }
   return all;

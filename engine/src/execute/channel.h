@@ -81,7 +81,8 @@ struct Channel {
   std::atomic<std::uint64_t> unsent_change = 0;  // The latest change, if it was too costly to send.
   std::atomic<bool> is_called = false;  // For a process that was made before it was needed.
   std::atomic<bool> dismissed = false;
-  std::atomic<bool> is_done = false;  // It has found nothing wrong, and is ending.
+  std::atomic<bool> is_done = false;      // It has found nothing wrong, and is ending.
+  std::atomic<bool> shows_mocks = false;  // As it ends.
   Pipe orders;
   Pipe replies;
 };

@@ -121,8 +121,9 @@ void serve(Channel& channel, const Definition& law, bool may_copy) {
   }
   const std::optional<Fault> late = executor->finish();
   if (!late) {
+    channel.shows_mocks = !copies && platform::has_mocks();
     channel.is_done = true;
-    copies ? platform::exit_at_once(0) : platform::exit_showing_mocks();
+    channel.shows_mocks ? platform::exit_showing_mocks() : platform::exit_at_once(0);
   }
   std::fprintf(stderr, "%s\n", (late->message.empty() ? late->label : late->message).c_str());
   platform::exit_at_once(1);

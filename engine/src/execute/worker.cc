@@ -94,18 +94,20 @@ class Worker {
     if (!ending_.empty()) return std::nullopt;
     channel_.dismissed = true;
     quiet_ = true;
-    Clock::time_point deadline = Clock::now() + longest_wait;
-    await([&] {
-      // Exit handlers that are sealed off may wait for ever.
-      if (channel_.is_done) deadline = std::min(deadline, Clock::now() + 2s);
+    errors_.clear();
+    const Clock::time_point deadline = Clock::now() + longest_wait;
+    await([&]() -> std::string {
+      if (channel_.shows_mocks && mocks_left()) return "its last words";
       return Clock::now() < deadline ? "" : hang_text(longest_wait);
     });
     if (!process_->ending() || channel_.is_done) return std::nullopt;
     return cause();
   }
 
-  // Once it has been dismissed: the mocks that were alive as it ended.
-  std::size_t mocks_left() const { return channel_.is_done ? platform::count_mocks(errors_) : 0; }
+  // Once it has been dismissed: the mocks that were alive as it ended, if gmock could count them.
+  std::optional<std::size_t> mocks_left() const {
+    return channel_.shows_mocks ? platform::count_mocks(errors_) : 0;
+  }
 
   bool has_own_workers = false;  // Then it keeps the rules itself, and outlives a crash.
   bool has_run_body = false;
@@ -198,13 +200,14 @@ class InWorkers final : public Executor {
       }
       if (!copies_ && !tally.fault) continue;
       const std::uint64_t last = channel().position.index;
-      if (retire() && !tally.fault) tally.add(last, {Verdict::failed, leaked_mock()});
+      if (const auto leak = retire(); leak && !tally.fault)
+        tally.add(last, {Verdict::failed, *leak});
     }
   }
 
   std::optional<Fault> finish() override {
     if (worker_) worker_->has_own_workers = false;
-    if (retire() && !late_fault_) late_fault_ = leaked_mock();
+    if (const auto leak = retire(); !late_fault_) late_fault_ = leak;
     return late_fault_;
   }
 
@@ -235,22 +238,27 @@ class InWorkers final : public Executor {
   }
 
   // Returns the number of mocks that the worker left.
-  std::size_t dismiss() {
+  std::optional<std::size_t> dismiss() {
     const std::optional<Fault> fault = worker().dismiss();
     if (!late_fault_) late_fault_ = fault;
     return std::exchange(worker_, nullptr)->mocks_left();
   }
 
-  // True if its cases have leaked a mock.
-  bool retire() {
-    if (!worker_ || (worker_->has_own_workers && worker_->remains.ending.empty())) return false;
-    const std::size_t mocks = dismiss();
+  // Gives a fault if its cases have leaked a mock, or if that cannot be known.
+  std::optional<Fault> retire() {
+    if (!worker_ || (worker_->has_own_workers && worker_->remains.ending.empty())) return {};
+    const std::optional<std::size_t> mocks = dismiss();
+    if (!mocks) {
+      return Fault{.kind = Fault::Kind::misuse,
+                   .message =
+                       "gmock cannot look for leaked mocks in a worker here; to do without that, "
+                       "set GMOCK_CATCH_LEAKED_MOCKS=0."};
+    }
     // The test around the law may have mocks too, which a worker that runs no case will show.
-    if (mocks > 0 && !mocks_of_test_) mocks_of_test_ = dismiss();
-    return mocks > mocks_of_test_.value_or(0);
+    if (*mocks > 0 && !mocks_of_test_) mocks_of_test_ = dismiss();
+    if (*mocks <= mocks_of_test_.value_or(0)) return {};
+    return Fault{Fault::Kind::crash, "a leaked mock object"};
   }
-
-  static Fault leaked_mock() { return {Fault::Kind::crash, "a leaked mock object"}; }
 
   void run_once(const Input& input, const Request& request, Outcome& outcome) {
     const auto order = [&](std::uint64_t last_change) {
@@ -273,10 +281,8 @@ class InWorkers final : public Executor {
     }
     if (outcome.verdict == Verdict::failed) {
       retire();
-    } else if (copies_ && outcome.called_law && (plan_.rules.isolates || !request.routine) &&
-               retire()) {
-      outcome.verdict = Verdict::failed;
-      outcome.fault = leaked_mock();
+    } else if (copies_ && outcome.called_law && (plan_.rules.isolates || !request.routine)) {
+      if (const auto leak = retire()) outcome.verdict = Verdict::failed, outcome.fault = *leak;
     }
   }
 

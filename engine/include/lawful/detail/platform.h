@@ -41,12 +41,13 @@ bool output_is_terminal();
 void flush_output();
 // Saves coverage counts, and runs none of the program's destructors.
 [[noreturn]] void exit_at_once(int code);
-// gmock looks for leaked mocks only as the program exits. If the program has gmock, this runs the
-// exit handlers, sealed off so that they can print to standard error and change nothing outside the
-// process. How it then ends means nothing.
+// Whether the program has gmock, which looks for leaked mocks only as the program exits.
+bool has_mocks();
+// Runs the exit handlers, sealed off so that they can print to standard error and change nothing
+// outside the process. It may never end by itself.
 [[noreturn]] void exit_showing_mocks();
-// The number of mocks that were left, by what that printed.
-std::size_t count_mocks(std::string_view printed);
+// The number of mocks that were left, once what that has printed says so.
+std::optional<std::size_t> count_mocks(std::string_view printed);
 // `prepare` is called on any thread that is about to make a copy of this process.
 void before_each_fork(void (*prepare)());
 

@@ -1,6 +1,6 @@
-"""The problems of tests/problems/wild.cc, with the same names and domains, scored for Hypothesis.
+"""The problems of tests/problems/wild/, with the same names and domains, scored for Hypothesis.
 
-wild.cc says what each problem is and where it comes from. Hypothesis has its own order for the
+That folder says what each problem is and where it comes from. Hypothesis has its own order for the
 characters of text() and for fractions. Where that changes the smallest case, its own is accepted.
 """
 

@@ -66,12 +66,11 @@ inline Problem problem(const lawful::Law& law, const char* smallest) {
 }
 
 std::vector<Problem> public_challenges();
-// Those of our own that the passes were tuned on: the four sets below.
+// Those of our own that the passes were tuned on: the three sets below, and `everyday/`.
 std::vector<Problem> tuning_problems();
 std::vector<Problem> basic_problems();
 std::vector<Problem> assorted_problems();
 std::vector<Problem> problems_by_kind();
-std::vector<Problem> everyday_problems();
 
 // From trackers and everyday code, written with no sight of the passes. Do not tune on these.
 std::vector<Problem> wild_problems();

@@ -223,11 +223,4 @@ std::vector<Problem> basic_problems() {
   return all;
 }
 
-std::vector<Problem> tuning_problems() {
-  std::vector<Problem> all;
-  for (const auto set : {basic_problems, assorted_problems, problems_by_kind, everyday_problems})
-    std::ranges::move(set(), std::back_inserter(all));
-  return all;
-}
-
 }  // namespace problems

@@ -89,7 +89,12 @@ class Reporter final : public Intercept {
                          .line = has_place ? static_cast<std::uint32_t>(part.line_number()) : 0});
     if (part.failed() && is_first_of_kind) show_to_test(part);
     if (!taken && part.failed()) strays.push_back(part);
-    if (part.fatally_failed() && CaseContext::own() != nullptr) stop_if_listeners_would(part);
+    if (!part.fatally_failed() || CaseContext::own() == nullptr) return;
+    stop_if_listeners_would(part);
+    // GoogleTest's `HasFatalFailure()` cannot speak for one of several cases, so no guard would
+    // hold.
+    if (CaseContext::own()->runs_beside_others() && std::uncaught_exceptions() == 0)
+      throw Discard{};
   }
 
   std::vector<testing::TestPartResult> strays;  // From other threads, between two laws.

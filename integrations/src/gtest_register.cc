@@ -88,6 +88,7 @@ std::vector<const testing::TestInfo*> instances_of(const TestInfo& law) {
 
 // Each instance is known by its type or its value, so that its pins and saved cases follow it when
 // the list changes. Its name has to do where that text is not its own, or may hold an address.
+// Those whose name is only a position cannot be followed, so they all share one key.
 std::map<const testing::TestInfo*, std::string> keys_of_instances(const TestInfo& law) {
   std::map<const testing::TestInfo*, std::string> keys;
   std::map<std::string, int> uses;
@@ -97,9 +98,14 @@ std::map<const testing::TestInfo*, std::string> keys_of_instances(const TestInfo
                text == nullptr ? "" : absl::StrCat(law.suite, ".", law.name, "<", text, ">")];
   }
   for (auto& [test, key] : keys) {
-    if (key.empty() || uses[key] > 1 || absl::StrContains(key, "0x") ||
-        absl::StrContains(key, "-byte object"))
-      key = absl::StrCat(test->test_suite_name(), ".", test->name());
+    if (!key.empty() && uses[key] == 1 && !absl::StrContains(key, "0x") &&
+        !absl::StrContains(key, "-byte object"))
+      continue;
+    const std::string_view name =
+        test->type_param() != nullptr ? test->test_suite_name() : test->name();
+    key = name.find_last_not_of("0123456789") == name.rfind('/')
+              ? absl::StrCat(law.suite, ".", law.name, "<>")
+              : absl::StrCat(test->test_suite_name(), ".", test->name());
   }
   return keys;
 }
@@ -111,7 +117,13 @@ void run_declared(const TestInfo& info, const std::source_location& place) {
   definition.name = test.name();
   const bool is_instance = test.type_param() != nullptr || test.value_param() != nullptr;
   std::map<const testing::TestInfo*, std::string> keys;
-  if (is_instance) keys = keys_of_instances(info), definition.instance = keys[&test];
+  if (is_instance) {
+    keys = keys_of_instances(info);
+    definition.instance = keys[&test];
+    definition.sharers = 0;
+    for (const auto& [other, key] : keys)
+      definition.sharers += key == definition.instance ? 1U : 0U;
+  }
   const std::vector<std::string> names = names_in(info.parameters);
   for (std::size_t i = 0; i < std::min(names.size(), definition.names.size()); ++i) {
     if (!names[i].empty() && definition.gens[i].name().empty()) definition.names[i] = names[i];
@@ -120,7 +132,8 @@ void run_declared(const TestInfo& info, const std::source_location& place) {
        ++pin) {
     // A pin that is of no instance at all is kept, so that it fails.
     const auto is_of_other = [&](const auto& each) {
-      return each.first != &test && mark_of(each.second) == mark_in(packed_in(pin->second));
+      return each.second != definition.instance &&
+             mark_of(each.second) == mark_in(packed_in(pin->second));
     };
     if (std::ranges::none_of(keys, is_of_other)) definition.pins.push_back(pin->second);
   }

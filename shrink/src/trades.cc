@@ -51,6 +51,9 @@ class Gathering {
       return keep(values) ? Reply::accepted : Reply::rejected;
     };
     const std::size_t fewer = busy_ - 1;
+    // Of a large case, that first probe would put a copy of the whole record in the path.
+    constexpr std::size_t many = 1000;
+    if (fewer > many) return find_least(busy_, keep_last) <= fewer;
     return keep_last(fewer) && (find_least(fewer, keep_last), true);
   }
 

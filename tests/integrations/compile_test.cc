@@ -33,6 +33,8 @@ TEST_F(Compiler, SaysWhatToWriteForEachCommonMistake) {
     auto l = lawful::law("which", ints, [](long, int) {});
     auto m = lawful::gen::choice<std::string_view>(lawful::gen::ascii());
     auto n = lawful::gen::function<int(const char*)>(ints);
+    class Printed { int x; friend void PrintTo(const Printed&, std::ostream*) {} };
+    auto o = lawful::gen::function<int(Printed)>(ints);
     auto d = lawful::law("auto", [](auto) {});
     auto e = lawful::law("a number", [](int x) { return x; });
     auto f = lawful::gen::any<int>().bind([](int x) { return x; });
@@ -45,9 +47,9 @@ TEST_F(Compiler, SaysWhatToWriteForEachCommonMistake) {
        {"has no generator for this type", "more generators than its body",
         "cannot take the values of its generators", "must come last", "fits no parameter",
         "name the one that they all convert to", "needs generators before it",
-        "meant for two parameters", "would outlive", "how much a pointer points to",
-        "must return bool or nothing", "for a plain value, use map", "system by reference",
-        "model as Model&", "lacks `size`", "lacks `grow`"}) {
+        "meant for two parameters", "would outlive", "must tell its arguments apart",
+        "how much a pointer points to", "must return bool or nothing", "for a plain value, use map",
+        "system by reference", "model as Model&", "lacks `size`", "lacks `grow`"}) {
     EXPECT_THAT(ran.output, HasSubstr(sentence));
   }
   EXPECT_THAT(ran.output, testing::ContainsRegex("(AskedFor = |Secret, )Sized"));

@@ -142,6 +142,22 @@ TEST_F(Isolation, ShrinksALeakedMockAndLetsNoExitHandlerActEarly) {
   }
 }
 
+TEST_F(Isolation, FindsALeakedMockPastExitHandlersThatThrowQuitOrWait) {
+  const std::string settings =
+      "AWKWARD=1 LAWFUL_ISOLATE=1 LAWFUL_CACHE=off LAWFUL_SEED=1 LAWFUL_SHRINK_BUDGET=0";
+  EXPECT_THAT(gtest("Mock.Leaked", settings).output, HasSubstr("a leaked mock"));
+  EXPECT_EQ(gtest("Mock.Leaked", settings + " MENDED=1 LAWFUL_CASES=3").code, 0);
+}
+
+TEST_F(Isolation, ReportsTheCrashOfACandidateThatWasRunAhead) {
+  const std::string flags = "--filter=slow --seed=1 --first-case=50 --cache=off";
+  EXPECT_THAT(runner(flags, "SUITE=ahead").output,
+              AllOf(HasSubstr("\n  arg1 = 1\n"), Not(HasSubstr("SIGABRT"))));
+  EXPECT_THAT(runner(flags + " --threads=4", "SUITE=ahead").output,
+              AllOf(HasSubstr("\n  arg1 = 1\n"), HasSubstr("A different failure"),
+                    HasSubstr("The case ended in SIGABRT")));
+}
+
 TEST_F(Isolation, ShrinksAHangAndLeavesNoChild) {
   const Ran ran = gtest("Dies.Hang", "LAWFUL_CASE_TIME_LIMIT=400ms LAWFUL_SEED=1");
   EXPECT_THAT(ran.output, AllOf(is_shrunk, HasSubstr("a hang (no end within 400 ms)")));

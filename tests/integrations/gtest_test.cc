@@ -79,13 +79,23 @@ TEST_F(GoogleTest, KeepsASavedCaseWithItsValueWhenTheListChanges) {
               HasSubstr("Below/2 falsified on a saved case"));
 }
 
+TEST_F(GoogleTest, KeepsASavedCaseOfAValueWithNoPrinterUntilEveryInstancePassesIt) {
+  EXPECT_EQ(gtest("All/Unprintable.Below/0").code, 1);
+  EXPECT_EQ(gtest("All/Unprintable.Below/0", "TURNED=1").code, 0);
+  EXPECT_THAT(gtest("All/Unprintable.Below/1", "TURNED=1").output,
+              HasSubstr("falsified on a saved case"));
+  EXPECT_EQ(gtest("All/Unprintable.*", "MENDED=1").code, 0);
+  EXPECT_THAT(saved_files(), testing::IsEmpty());
+}
+
 TEST_F(GoogleTest, MarksAValueThatMakesNoDifferenceUnlessToldNotTo) {
   EXPECT_THAT(gtest("Plain.Ignores").output, HasSubstr("\n  y = 0  // any value fails\n"));
   EXPECT_THAT(gtest("Plain.Ignores", "LAWFUL_EXPLAIN=off").output, HasSubstr("\n  y = 0\n"));
 }
 
 TEST_F(GoogleTest, LetsTheUsualGuardWorkInALambda) {
-  for (const char* settings : {"", "LAWFUL_ISOLATE=1"}) {
+  for (const char* settings :
+       {"", "LAWFUL_ISOLATE=1", "LAWFUL_THREADS=2 LAWFUL_FIRST_CASE=50 LAWFUL_CACHE=off"}) {
     const Ran ran = gtest("Inline.StopsAtAFatalFailure", settings);
     EXPECT_THAT(ran.output, AllOf(HasSubstr("\n  arg1 = {0, 0, 0}\n"), Not(HasSubstr("SIGABRT"))));
     EXPECT_EQ(ran.count(": Failure"), 1U);

@@ -264,7 +264,7 @@ TEST(LargeCases, TakeFewEvaluationsAndKeepLittle) {
   EXPECT_EQ(result.final_case.values[0].text.size(), 3 * 100000 + 2);
   std::size_t kept = 0;
   for (const lawful::Step& step : result.shrink.path) kept += step.edit.size() + step.text.size();
-  EXPECT_LT(kept, 3 * result.first_token.size());
+  EXPECT_LT(kept, 2 * result.first_token.size());
 }
 
 TEST(LargeCases, DoNotSpendTheBudgetWithNoStep) {

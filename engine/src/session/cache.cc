@@ -6,6 +6,7 @@
 #include <algorithm>
 #include <cstdlib>
 #include <mutex>
+#include <set>
 
 #include "lawful/detail/platform.h"
 #include "lawful/detail/session.h"
@@ -21,6 +22,7 @@ struct Ledger {
   struct Entry {
     bool cleared = false;
     bool needed = false;
+    std::set<std::string> laws;
   };
 
   Ledger() {
@@ -123,7 +125,7 @@ void Cache::passed(std::size_t index, bool stale) {
     if (file.index != index) continue;
     // No run of this program can show a case that no longer fits it.
     file.passed = stale ? file.saved.program == program() : could_have_shown(file.saved);
-    if (stale && file.saved.ordinal == ordinal_) {
+    if (stale && file.saved.ordinal == ordinal_ && sharers_ == 1) {
       say("Warning: a saved case of " + law_ + " no longer fits its generators" +
           (file.passed ? ", and is dropped: " : ": ") + file.path.string() + "\n");
     }
@@ -171,7 +173,9 @@ void Cache::close(bool trusts_passes) {
     const bool is_spare = file.superseded || (file.passed && trusts_passes);
     entry.needed = entry.needed || !is_spare;
     // The law that found it may have been left out, if fewer of its name have run.
-    entry.cleared = entry.cleared || file.superseded || ordinal_ >= file.saved.ordinal;
+    entry.laws.insert(id_);
+    entry.cleared = entry.cleared || (entry.laws.size() >= sharers_ &&
+                                      (file.superseded || ordinal_ >= file.saved.ordinal));
   }
   for (const auto& [token, path] : written_) Ledger::get().files[path].needed = true;
 }

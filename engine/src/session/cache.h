@@ -6,6 +6,7 @@
 #include <string>
 #include <vector>
 
+#include "lawful/detail/definition.h"
 #include "lawful/detail/framework.h"
 #include "lawful/detail/saved.h"
 #include "lawful/detail/settings.h"
@@ -14,9 +15,15 @@ namespace lawful::detail {
 
 class Cache {
  public:
-  // `law` is the id of the law, after that of any test that runs it.
-  Cache(const Config& config, const Place& place, const std::string& law, std::uint64_t ordinal)
-      : config_(config), place_(place), law_(law), ordinal_(ordinal) {}
+  // `id` is that of the law, after that of any test that runs it.
+  Cache(const Config& config, const Place& place, const Outline& law, const std::string& id,
+        std::uint64_t ordinal)
+      : config_(config),
+        place_(place),
+        id_(id),
+        law_(law.instance.empty() ? id : law.instance),
+        sharers_(law.sharers),
+        ordinal_(ordinal) {}
 
   std::vector<SavedCase> load(std::uint32_t mark);
   void passed(std::size_t index, bool stale);
@@ -27,8 +34,8 @@ class Cache {
   void supersede(const std::string& token);
 
   // Says which of the loaded files this law can do without. They go as the process exits, unless
-  // another law of the same name has needed them. `trusts_passes` is false if a case may have done
-  // harm that showed only later.
+  // another law of the same name has needed them, or an instance that shares them has not run.
+  // `trusts_passes` is false if a case may have done harm that showed only later.
   void close(bool trusts_passes);
 
   // A file that holds `token`, in the temporary folder if it cannot be in the cache.
@@ -53,7 +60,9 @@ class Cache {
 
   const Config& config_;
   const Place& place_;
-  const std::string& law_;
+  const std::string& id_;
+  const std::string& law_;  // What its folder is named for.
+  std::size_t sharers_;
   std::uint64_t ordinal_;
   std::vector<File> loaded_;
   std::filesystem::path folder_loaded_;

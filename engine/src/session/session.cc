@@ -18,8 +18,7 @@ Session::Session(const Outline& law, const Job& job)
       job_(job),
       id_(law.id()),
       id_in_test_(job.host.place.test.empty() ? id_ : job.host.place.test + "/" + id_),
-      cache_(job.config, job.host.place, law.instance.empty() ? id_in_test_ : law.instance,
-             job.ordinal),
+      cache_(job.config, job.host.place, law, id_in_test_, job.ordinal),
       commands_(job.settings, job.config, job.host,
                 [this](const std::string& token) { return cache_.file_of(token); }) {}
 

@@ -10,6 +10,7 @@
 #include <cassert>
 #include <csignal>
 #include <cstdlib>
+#include <filesystem>
 #include <fstream>
 #include <list>
 #include <thread>
@@ -101,6 +102,15 @@ LAW(Mock, Unexpected, int x) {
 TEST(Mock, Leaked) {
   std::ofstream("kept").put('x');
   std::atexit([] { std::remove("kept"); });
+  if (std::getenv("AWKWARD") != nullptr) {
+    std::atexit([] { std::filesystem::remove_all("absent"); });
+    std::atexit([] {
+      if (!std::ofstream("last")) _exit(0);
+    });
+    std::atexit([] {
+      while (!std::ofstream("last")) std::this_thread::yield();
+    });
+  }
   Sink of_the_test;
   EXPECT_CALL(of_the_test, put).Times(0);
   EXPECT_LAW(lawful::law("leaks", [](int x) {
@@ -160,6 +170,23 @@ LAW_P_WITH(Bounded, Below, (gen::integer<int>(0, 100 * GetParam())), int x) {
 INSTANTIATE_TEST_SUITE_P(All, Bounded,
                          testing::ValuesIn(std::getenv("LONGER") != nullptr ? List{0, 1, 2}
                                                                             : List{1, 2}));
+
+class Limit {
+ public:
+  explicit Limit(int most) : most_(most) {}
+  bool allows(int x) const { return x < most_ || is_mended(); }
+
+ private:
+  int most_;
+};
+struct Unprintable : testing::TestWithParam<Limit> {};
+LAW_P_WITH(Unprintable, Below, (gen::integer<int>(0, 99)), int x) {
+  EXPECT_TRUE(GetParam().allows(x));
+}
+INSTANTIATE_TEST_SUITE_P(All, Unprintable,
+                         testing::ValuesIn(std::getenv("TURNED") != nullptr
+                                               ? std::vector{Limit(100), Limit(50)}
+                                               : std::vector{Limit(50), Limit(100)}));
 
 TEST(Inline, StopsAtAFatalFailure) {
   EXPECT_LAW(lawful::law("guarded", [](const List& xs) {

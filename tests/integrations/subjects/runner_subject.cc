@@ -23,6 +23,13 @@ lawful::Suite chosen_laws() {
     const auto waits = [](int) { std::this_thread::sleep_for(std::chrono::microseconds(100)); };
     return {"threads", {lawful::law("waits", waits), lawful::law("spawns", spawns)}};
   }
+  if (choice == "ahead") {
+    return lawful::law("slow", lawful::gen::integer<int>(0, 1 << 30), [](int x) {
+      std::this_thread::sleep_for(std::chrono::milliseconds(2));
+      if (x == 4) std::abort();
+      return x == 0;
+    });
+  }
   if (choice == "crash")
     return lawful::law("aborts", [](int x) { return x < 10 || (std::abort(), false); });
   return lawful::law("it's $(odd) *\n\xff", [](int x) { return x < 10; });

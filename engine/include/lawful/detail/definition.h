@@ -19,7 +19,8 @@ struct Outline {
   std::string name{};
   std::string suite{};  // The one that declares it.
   std::string implementation{};
-  std::string instance{};  // Of a typed or parameterised law: a key that is free of its position.
+  std::string instance{};   // Of a typed or parameterised law: a key that is free of its position.
+  std::size_t sharers = 1;  // The instances that have that key.
 
   Options options{};
   std::size_t example_count = 0;

@@ -78,9 +78,9 @@ void identify(const T& value, Seen& seen, std::string& key) {
   } else if constexpr (!TupleLike<T> && Aggregate<T>) {
     with_fields(value, add);
   } else {
-    static_assert(!may_have_gap<T>(),
-                  "A generated function must tell its arguments apart; give their type a printer, "
-                  "or an operator== of its own and a copy constructor.");
+    static_assert(ProtobufMessage<T>,
+                  "A generated function must tell its arguments apart; give their type "
+                  "an operator== of its own and a copy constructor.");
     key += show(value);
   }
   key += ')';

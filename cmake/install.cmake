@@ -27,7 +27,7 @@ install(DIRECTORY docs TYPE DOC FILES_MATCHING PATTERN *.md)
 
 configure_package_config_file(cmake/lawfulConfig.cmake.in lawfulConfig.cmake INSTALL_DESTINATION ${package_folder})
 write_basic_package_version_file(lawfulConfigVersion.cmake COMPATIBILITY SameMinorVersion)
-install(FILES cmake/discover.cmake cmake/protobuf.cmake ${PROJECT_BINARY_DIR}/lawfulConfig.cmake
+install(FILES cmake/discover.cmake cmake/instrument.cmake cmake/protobuf.cmake ${PROJECT_BINARY_DIR}/lawfulConfig.cmake
               ${PROJECT_BINARY_DIR}/lawfulConfigVersion.cmake DESTINATION ${package_folder})
 
 function(lawful_pkg_config name libs requires)
@@ -54,6 +54,7 @@ if(LAWFUL_ENGINE)
   lawful_pkg_config(lawful-runner "-llawful_runner ${supervisor}" lawful)
   lawful_pkg_config(lawful-catch2 "-llawful_catch2 ${supervisor}" lawful)
   lawful_pkg_config(lawful-fuzz -llawful_fuzz lawful)
+  lawful_pkg_config(lawful-coverage "${lawful_coverage_flags} -llawful_coverage" "")
   if(gtest)
     lawful_pkg_config(lawful-gtest "-llawful_gtest ${supervisor}" "lawful gtest")
   endif()

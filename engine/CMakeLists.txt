@@ -1,14 +1,15 @@
 lawful_library(engine
-  SOURCES law.cc
+  SOURCES examples.cc law.cc
           execute/arrival.cc execute/body.cc execute/case.cc execute/case_context.cc execute/channel.cc
-          execute/crew.cc execute/in_process.cc execute/serve.cc execute/worker.cc
+          execute/crew.cc execute/in_process.cc execute/serve.cc execute/tracer.cc execute/worker.cc
+          guide/corpus.cc guide/descent.cc guide/edits.cc guide/mutator.cc guide/solver.cc guide/substitution.cc
           platform/posix_deaths.cc platform/posix_mocks.cc platform/posix_process.cc platform/posix_program.cc
-          platform/sanitizers.cc
+          platform/posix_coverage.cc platform/sanitizers.cc
           report/json.cc report/report.cc report/result.cc report/token.cc
-          search/coverage.cc search/explain.cc search/generated_cases.cc search/investigation.cc
+          search/coverage.cc search/explain.cc search/generated_cases.cc search/guidance.cc search/investigation.cc
           search/run.cc search/shrinking.cc search/small_cases.cc search/survey.cc
-          session/cache.cc session/check.cc session/commands.cc session/notices.cc session/postmortem.cc
-          session/run_law.cc session/saved.cc session/session.cc session/settings.cc session/supervisor.cc
+          session/cache.cc session/check.cc session/commands.cc session/corpus_folder.cc session/notices.cc
+          session/postmortem.cc session/run_law.cc session/saved.cc session/session.cc session/settings.cc session/supervisor.cc
   USES generators
   NEEDS absl::str_format absl::strings absl::time Threads::Threads ${CMAKE_DL_LIBS}
         $<BUILD_INTERFACE:lawful_json> $<BUILD_INTERFACE:lawful_xxhash>)
@@ -19,6 +20,18 @@ target_link_options(lawful_hooks INTERFACE LINKER:-u,lawful_sanitizer_hooks)
 target_compile_options(lawful_hooks PRIVATE -fno-sanitize=all -fno-builtin)
 lawful_library(supervisor STATIC SOURCES platform/before_main.cc USES engine)
 target_link_options(lawful_supervisor INTERFACE LINKER:-u,lawful_before_main)
+
+# What instrumented code calls. It needs nothing else, so a library under test can link it alone.
+lawful_library(coverage STATIC SOURCES coverage/hooks.cc coverage/string_hooks.cc)
+set_target_properties(lawful_coverage PROPERTIES INTERFACE_COMPILE_FEATURES "" INTERFACE_INCLUDE_DIRECTORIES "")
+target_compile_options(lawful_coverage PRIVATE -O2 -fno-sanitize=all -fno-builtin -fno-exceptions)
+set(compare _ZNKSt7__cxx1112basic_stringIcSt11char_traitsIcESaIcEE7compare)
+set(wrapped memcmp bcmp strcmp strncmp strcasecmp strncasecmp strstr strchr memmem memchr ${compare}EPKc ${compare}ERKS4_)
+list(TRANSFORM wrapped PREPEND ",--wrap=")
+# Libraries that come later on the linker's command line have their calls wrapped too.
+string(JOIN "" wraps ${wrapped})
+set(lawful_coverage_flags "-Wl,-u,lawful_coverage_meter,-u,__wrap_memcmp${wraps}" CACHE INTERNAL "")
+target_link_options(lawful_coverage INTERFACE ${lawful_coverage_flags})
 
 foreach(target lawful_engine lawful_supervisor)
   target_include_directories(${target} PRIVATE src)

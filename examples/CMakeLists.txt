@@ -22,6 +22,8 @@ example(kv_store SOURCES main.cc sqlite_store.cc LINKS lawful::runner SQLite::SQ
 example(bank SOURCES main.cc LINKS lawful::runner)
 example(tools SOURCES main.cc LINKS lawful::contracts)
 example(fuzz SOURCES main.cc LINKS lawful::runner)
+example(guided SOURCES main.cc LINKS lawful::runner)
+lawful_instrument(example_guided COVERAGE)
 
 if(CMAKE_CXX_COMPILER_ID STREQUAL "Clang")
   add_executable(packet_fuzzer EXCLUDE_FROM_ALL fuzz/fuzzer.cc)

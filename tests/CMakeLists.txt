@@ -37,10 +37,24 @@ tests(generators_test
 target_include_directories(generators_test SYSTEM PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
 
 tests(engine_test
-  SOURCES engine/channel_test.cc engine/golden_test.cc engine/replay_test.cc
+  SOURCES engine/channel_test.cc engine/examples_test.cc engine/golden_test.cc engine/replay_test.cc
           engine/small_cases_test.cc engine/threads_test.cc engine/time_test.cc engine/verdict_test.cc
   LINKS problems)
 target_include_directories(engine_test PRIVATE ../engine/src)
+
+# Only the code under test is instrumented here, as a library would be.
+add_library(puzzles OBJECT guided/classics.cc guided/parsers.cc)
+target_include_directories(puzzles PUBLIC .)
+target_link_libraries(puzzles PUBLIC lawful::lawful)
+lawful_warnings(puzzles)
+lawful_instrument(puzzles COVERAGE)
+tests(guided_test SOURCES guided/climbs.cc guided/guided_test.cc LINKS puzzles)
+target_include_directories(guided_test PRIVATE ../engine/src)
+if(CMAKE_CXX_FLAGS MATCHES "sanitize=address")
+  set_property(SOURCE guided/guided_test.cc PROPERTY COMPILE_DEFINITIONS HAS_ADDRESS_SANITIZER)
+endif()
+test_program(guided_subject SOURCES guided/subject.cc LINKS lawful::gtest GTest::gtest_main)
+lawful_instrument(guided_subject COVERAGE)
 
 find_package(Boost REQUIRED)
 tests(laws_test

@@ -53,7 +53,7 @@ Options overlaid(const Options& own, const Options& given) {
   }(&Options::seed, &Options::shrink_budget, &Options::discard_ratio, &Options::time_limit,
     &Options::repeats, &Options::isolate, &Options::case_time_limit, &Options::threads,
     &Options::duration, &Options::first_case, &Options::shard, &Options::shards, &Options::verbose,
-    &Options::min_time, &Options::explain);
+    &Options::min_time, &Options::explain, &Options::guided_cases);
   return result;
 }
 
@@ -72,10 +72,6 @@ void LawBuilder::add_argument(const Handle& gen, const void* type) {
                                                   : std::string(gen.name()));
 }
 
-void LawBuilder::add_example(std::initializer_list<Handle> values) {
-  definition_->examples.emplace_back(values);
-  ++definition_->example_count;
-}
 void LawBuilder::set_body(Body* body) { definition_->body.reset(body); }
 void LawBuilder::modify(const Options& options) {
   definition_->options = overlaid(definition_->options, options);

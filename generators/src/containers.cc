@@ -52,6 +52,7 @@ Gen<std::vector<T>> integer_vectors(const Bounds& bounds, Lengths lengths) {
 #define LAWFUL_INSTANTIATE(T) \
   template Gen<std::vector<T>> integer_vectors<T>(const Bounds&, Lengths);
 LAWFUL_FOR_EACH_INTEGER(LAWFUL_INSTANTIATE)
+#undef LAWFUL_INSTANTIATE
 
 Gen<std::vector<std::size_t>> distinct_indices(std::size_t count, Lengths lengths, bool sorted) {
   if (lengths.min > count) {

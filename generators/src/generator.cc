@@ -9,7 +9,7 @@
 
 namespace lawful::detail {
 
-Generator::~Generator() = default;
+Generator::~Generator() { delete[] many_parts_; }
 std::string_view Generator::name() const { return {}; }
 
 class Handle::Named final : public Generator {
@@ -40,6 +40,16 @@ Handle::~Handle() {
       owners.fetch_sub(1, std::memory_order_acq_rel) == 1) {
     delete owner_;
   }
+}
+
+const Handle& Handle::laid_out(Layout layout, const Handle* parts, std::size_t count) const {
+  generator_->layout = layout;
+  generator_->part_count_ = count;
+  const Generator** places = generator_->few_parts_;
+  if (count > std::size(generator_->few_parts_))
+    places = generator_->many_parts_ = new const Generator*[count];
+  for (std::size_t i = 0; i < count; ++i) places[i] = parts[i].generator_;
+  return *this;
 }
 
 Handle Handle::named(std::string_view name) const {

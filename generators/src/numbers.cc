@@ -126,6 +126,7 @@ Gen<long double> any_long_double() {
   template Gen<T> integers<T>(const Bounds&); \
   template Gen<T> any_number<T>();
 LAWFUL_FOR_EACH_INTEGER(LAWFUL_INSTANTIATE)
+#undef LAWFUL_INSTANTIATE
 template Gen<float> reals<float>(double, double, const double*);
 template Gen<double> reals<double>(double, double, const double*);
 template Gen<float> any_number<float>();

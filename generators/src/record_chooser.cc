@@ -4,23 +4,31 @@
 #include <array>
 #include <bit>
 #include <cmath>
-#include <ranges>
 #include <utility>
 
 #include "lawful/shrink/order.h"
 
 namespace lawful::detail {
 
-RecordChooser::RecordChooser(shrink::Nodes guide, Purpose purpose)
-    : guide_(guide), purpose_(purpose), frames_{{0, guide.size()}} {
+RecordChooser::RecordChooser(shrink::Nodes guide, Purpose purpose) : purpose_(purpose) {
   replaces_refused_ = false;
   hears_branches_ = true;
-  drops_oversize_ = purpose == Purpose::shrinking;
-  constexpr std::size_t spare_nodes = 1000;
-  if (purpose == Purpose::shrinking) most_nodes_ = 2 * guide.size() + spare_nodes;
-  for (const std::size_t at : shrink::children_of(guide, 0) | std::views::reverse) {
+  drops_oversize_ = purpose != Purpose::replaying;
+  restart(guide);
+}
+
+void RecordChooser::restart(shrink::Nodes guide) {
+  guide_ = guide;
+  frames_.assign(1, {0, guide.size()});
+  position_ = fill_ = nudge_ = 0;
+  scatters_ = misfit_ = false;
+  const std::size_t spare_nodes = purpose_ == Purpose::shrinking ? 1000 : 100000;
+  if (drops_oversize_) most_nodes_ = 2 * guide.size() + spare_nodes;
+  if (!draws_.empty()) draws_.clear();
+  for (std::size_t at = 1; at < guide.size(); at = shrink::end_of(guide, at)) {
     if (guide[at].kind == Kind::draw) draws_[guide[at].value].push_back(at);
   }
+  for (auto& [key, places] : draws_) std::ranges::reverse(places);
 }
 
 bool RecordChooser::has_spare_arguments() const {
@@ -96,6 +104,12 @@ double RecordChooser::scattered(const RealBounds& bounds) {
   return bounds.origin + std::ldexp(share - 0.5, static_cast<int>(random_.below(40)));
 }
 
+std::uint64_t RecordChooser::scattered_length() {
+  if (purpose_ == Purpose::mutating)
+    return random_.up_to(std::uint64_t{1} << random_.below(frames_.back().scatters ? 4 : 6));
+  return 1 + (frames_.back().scatters ? random_.below(3) : seed_ * seed_ / 4);
+}
+
 std::uint64_t RecordChooser::integer(const Bounds& bounds) {
   const shrink::Node* node = take_inner(Kind::integer);
   if (node == nullptr && scatters_) return scattered(bounds);
@@ -125,7 +139,7 @@ double RecordChooser::real(const RealBounds& bounds) {
   if (purpose_ == Purpose::replaying && node != nullptr && bounds.single && single == wanted &&
       std::nextafter(single, static_cast<float>(value)) == value)
     return wanted;
-  if (purpose_ == Purpose::shrinking && !bounds.contains(value)) value = bounds.min;
+  if (purpose_ != Purpose::replaying && !bounds.contains(value)) value = bounds.min;
   if (node != nullptr) check(node, value == wanted);
   return value;
 }
@@ -167,11 +181,9 @@ std::size_t RecordChooser::branch(Alternatives alternatives) {
 
 ChosenLength RecordChooser::length(Lengths lengths, Members /*members*/) {
   const shrink::Node* node = take_inner(Kind::sequence);
-  const std::uint64_t wanted =
-      node != nullptr ? node->value
-      : may_scatter()
-          ? lengths.min + 1 + (frames_.back().scatters ? random_.below(3) : seed_ * seed_ / 4)
-          : lengths.min + (fill_ > 0 && !scatters_ ? 1 : 0);
+  const std::uint64_t wanted = node != nullptr ? node->value
+                               : may_scatter() ? lengths.min + scattered_length()
+                                               : lengths.min + (fill_ > 0 && !scatters_ ? 1 : 0);
   const std::size_t count = std::clamp<std::uint64_t>(wanted, lengths.min, lengths.max);
   if (node != nullptr) check(node, count == wanted);
   if (count > most_nodes_) source_->overflow(false);

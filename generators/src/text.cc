@@ -14,7 +14,7 @@ namespace lawful {
 namespace detail {
 namespace {
 
-using Values = std::span<const std::uint64_t>;
+using Units = std::span<const std::uint64_t>;
 
 constexpr Bounds characters_up_to(std::uint64_t greatest) {
   return {0, greatest, 'a', Role::text, static_cast<std::uint8_t>(std::bit_width(greatest))};
@@ -27,7 +27,7 @@ char32_t code_point(std::uint64_t choice) {
 }
 
 template <class C>
-std::basic_string<C> narrowed(Values values) {
+std::basic_string<C> narrowed(Units values) {
   std::basic_string<C> text(values.size(), C{});
   std::ranges::transform(values, text.begin(),
                          [](std::uint64_t value) { return static_cast<C>(value); });
@@ -35,7 +35,7 @@ std::basic_string<C> narrowed(Values values) {
 }
 
 template <class C>
-std::basic_string<C> encoded(Values values) {
+std::basic_string<C> encoded(Units values) {
   std::uint64_t all = 0;
   for (const std::uint64_t value : values) all |= value;
   if (all < 0x80) return narrowed<C>(values);
@@ -76,6 +76,7 @@ Gen<std::basic_string<C>> unicode(Lengths lengths) {
 
 #define LAWFUL_INSTANTIATE(C) template Gen<std::basic_string<C>> unicode<C>(Lengths);
 LAWFUL_FOR_EACH_CHARACTER(LAWFUL_INSTANTIATE)
+#undef LAWFUL_INSTANTIATE
 
 Gen<std::string> path_texts() {
   const Gen<std::string> name = gen::choice(
@@ -124,15 +125,18 @@ Gen<std::string> string_of(std::string_view alphabet, Length min, Length max) {
         at, std::max<std::size_t>(detail::decode_utf8(alphabet.substr(at)).length, 1)));
   }
   const detail::Bounds bounds = detail::index_bounds(letters.size());
-  return detail::make_gen<std::string>([=, lengths = lengths_of(min, max)](Source& source) {
-    const detail::Values indices = source.integers(bounds, lengths);
-    std::string text;
-    text.reserve(indices.size());
-    for (const std::uint64_t index : indices) {
-      for (const char byte : letters[index]) text.push_back(byte);
-    }
-    return text;
-  });
+  const Gen<std::string> letter = element(letters);
+  return detail::make_gen<std::string>(
+      detail::Layout::letters, &letter.handle(), 1,
+      [letter, letters, bounds, lengths = lengths_of(min, max)](Source& source) {
+        const detail::Units indices = source.integers(bounds, lengths);
+        std::string text;
+        text.reserve(indices.size());
+        for (const std::uint64_t index : indices) {
+          for (const char byte : letters[index]) text.push_back(byte);
+        }
+        return text;
+      });
 }
 
 }  // namespace gen

@@ -17,8 +17,12 @@ namespace {
 
 }  // namespace
 
+Law with_examples_run(const Law& law) {
+  if (const Result result = check_given(law); !result.passed()) die(lawful::report(result));
+  return law;
+}
+
 void fuzz_once(const Law& law, const std::uint8_t* data, std::size_t size) {
-  if (law.definition().not_applicable) die(lawful::report(check(law)));
   const std::string_view bytes(reinterpret_cast<const char*>(data), size);
   const std::optional<Fault> fault = try_bytes(law, bytes);
   if (platform::gtest_has_failed()) die(stray_gtest_fault().message);

@@ -21,7 +21,7 @@ function(program name)
   target_link_libraries(${name} PRIVATE ${ARGN})
   target_compile_options(${name} PRIVATE -Wall -Wextra -Wpedantic -Wconversion -Wshadow -Werror)
   # Warnings in system headers are silent, and ours must be clean without that.
-  set_target_properties(${name} PROPERTIES NO_SYSTEM_FROM_IMPORTED ON)
+  set_target_properties(${name} PROPERTIES NO_SYSTEM_FROM_IMPORTED ON UNITY_BUILD OFF)
 endfunction()
 
 program(with_contracts lawful::contracts)
@@ -30,6 +30,13 @@ add_test(NAME contracts COMMAND with_contracts)
 if(TARGET lawful::runner)
   program(with_runner lawful::runner)
   lawful_discover_laws(with_runner PREFIX "runner: " PROPERTIES LABELS laws)
+
+  # Only the library is instrumented. In C++17, its strings are compared inside libstdc++.
+  add_library(under_test under_test.cc)
+  set_target_properties(under_test PROPERTIES CXX_STANDARD 17)
+  lawful_instrument(under_test COVERAGE)
+  program(with_guidance lawful::lawful under_test)
+  add_test(NAME guidance COMMAND with_guidance)
 endif()
 
 if(TARGET lawful::gtest)

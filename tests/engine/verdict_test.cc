@@ -274,7 +274,8 @@ TEST(Examples, RunFirstUnderAnySeed) {
       check(law("dates", lawful::example(1, "a"), lawful::example(20240229, "leap"),
                 [](long day, const std::string&) { return day != 20240229; }));
   EXPECT_EQ(result.origin, Result::Origin::example);
-  EXPECT_EQ(result.final_case.text(), R"(arg1 = 20240229, arg2 = "leap")");
+  EXPECT_EQ(result.first_case.text(), R"(arg1 = 20240229, arg2 = "leap")");
+  EXPECT_EQ(result.final_case.text(), R"(arg1 = 20240229, arg2 = "")");
   EXPECT_EQ(check(law("vain", lawful::example(1), [](int x) { lawful::assume(x != 1); })).status,
             Status::error);
 }

@@ -201,6 +201,8 @@ TEST_F(Sanitizer, LeakIsShrunkAndBlamedOnNoOtherLaw) {
 
 TEST_F(Sanitizer, SavedLeakIsKeptByARunThatLooksForNone) {
   const std::string program = built("tests/address_subject") + " --filter=leaks";
+  EXPECT_THAT(shell(program + " --cache=off --threads=2 --first-case=50").output,
+              HasSubstr("\n  arg1 = 10\n"));
   shell(program);
   EXPECT_EQ(shell("ASAN_OPTIONS=detect_leaks=0 " + program).code, 0);
   write("suppressions", "leak:*\n");

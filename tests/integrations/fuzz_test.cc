@@ -15,4 +15,13 @@ TEST(FuzzTarget, AbortsOnlyOnAFailureAndShowsItsCase) {
   EXPECT_DEATH(fuzz(2), "arg1 = 2");
 }
 
+TEST(FuzzTarget, RunsItsExamplesFirst) {
+  const auto with = [](int value) {
+    return lawful::law("rare", lawful::example(value), [](int x) { return x != 77123; });
+  };
+  EXPECT_EQ(lawful::detail::with_examples_run(with(1)).name(), "rare");
+  EXPECT_DEATH(static_cast<void>(lawful::detail::with_examples_run(with(77123))),
+               "on an example\n\n  arg1 = 77123");
+}
+
 }  // namespace

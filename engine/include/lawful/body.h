@@ -153,6 +153,10 @@ void note(const Parts&... parts) {
 // if it never applied.
 void label(std::string_view name, bool applies = true);
 
+// Steers the search toward cases with a higher `score`, and reports the best. Each name is steered
+// by itself, and of several calls in a case the highest counts.
+void target(double score, std::string_view name = "");
+
 }  // namespace lawful
 
 // Falsifies the law, and shows both sides of a comparison. On a thread that the body started, it

@@ -13,6 +13,7 @@
 #include <vector>
 
 #include "lawful/detail/callable.h"
+#include "lawful/detail/sample.h"
 #include "lawful/detail/style.h"
 #include "lawful/options.h"
 #include "lawful/result.h"
@@ -32,6 +33,9 @@ struct Cover {
 struct KnownFailure {
   std::string reason;
 };
+struct Folder {
+  std::string path;
+};
 template <class... Ts>
 struct Example {
   std::tuple<Ts...> values;
@@ -41,6 +45,8 @@ template <class T>
 inline constexpr bool is_example = false;
 template <class... Ts>
 inline constexpr bool is_example<Example<Ts...>> = true;
+template <>
+inline constexpr bool is_example<Folder> = true;
 
 template <class T>
 concept Modifier = OneOf<T, Options, Pin, Cover, KnownFailure, Pool> || is_gen<T>;
@@ -58,11 +64,15 @@ inline detail::Cover cover(std::string_view label, double share = 0.01) {
 // The law is expected to fail, and it is a failure when it passes.
 inline detail::KnownFailure known_failure(std::string_view reason) { return {std::string(reason)}; }
 
-// Arguments that run first under any seed. For `law` and LAW_WITH.
+// Arguments that run first under any seed. For `law` and LAW_WITH. Where Lawful can find the
+// choices that would make them, they are shrunk if they fail, and guidance builds on them.
 template <class... Ts>
 detail::Example<detail::Owned<Ts>...> example(Ts... values) {
   return {{static_cast<Ts&&>(values)...}};
 }
+
+// An example for each file in a folder and below it, for a law of one string or vector of bytes.
+inline detail::Folder examples_in(std::string_view folder) { return {std::string(folder)}; }
 
 // Numbers and strings that matter to your code. Generators try them, and values near them.
 template <class... Ts>
@@ -112,7 +122,10 @@ class LawBuilder {
   ~LawBuilder();
 
   void add_argument(const Handle& gen, const void* type);
-  void add_example(std::initializer_list<Handle> values);
+  void add_example(std::initializer_list<Handle> values,
+                   std::initializer_list<TakeApart> take_apart);
+  void add_files(const Folder& folder, Handle (*constant_of)(const std::string& bytes),
+                 TakeApart take_apart);
   void set_body(Body* body);
 
   void modify(const Options& options);
@@ -144,10 +157,21 @@ template <class... Ts, class... Values, std::size_t... I>
 void add_example(LawBuilder& builder, const Example<Values...>& example,
                  std::index_sequence<I...> /*values*/) {
   if constexpr (requires { requires(std::is_convertible_v<const Values&, Ts> && ...); }) {
-    builder.add_example({gen::constant<Ts>(passed<Ts>(std::get<I>(example.values))).handle()...});
+    builder.add_example({gen::constant<Ts>(passed<Ts>(std::get<I>(example.values))).handle()...},
+                        {&take_constant_apart<Ts>...});
   } else {
     static_assert(never<Ts...>,
                   "An example must have one value for each of the law's arguments, in order.");
+  }
+}
+
+template <class... Ts>
+void add_files(LawBuilder& builder, const Folder& folder) {
+  if constexpr (sizeof...(Ts) == 1 && (HoldsBytes<Ts> && ...)) {
+    builder.add_files(folder, &constant_of_bytes<Ts...>, &take_constant_apart<Ts...>);
+  } else {
+    static_assert(never<Ts...>,
+                  "examples_in is for a law whose one argument is a string or a vector of bytes.");
   }
 }
 
@@ -157,6 +181,8 @@ void add_item(LawBuilder& builder, const Item& item) {
     builder.add_argument(item.handle(), &type_tag<typename Item::value_type>);
   } else if constexpr (Modifier<Item>) {
     builder.modify(item);
+  } else if constexpr (std::is_same_v<Item, Folder>) {
+    add_files<Ts...>(builder, item);
   } else if constexpr (is_example<Item>) {
     add_example<Ts...>(builder, item,
                        std::make_index_sequence<std::tuple_size_v<decltype(item.values)>>{});

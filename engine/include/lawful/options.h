@@ -75,6 +75,9 @@ struct Options {
   Time min_time = Time::by_default(std::chrono::milliseconds(10));
   // After shrinking, marks the values that make no difference. The adapters do unless told not to.
   Option<bool> explain{};
+  // In instrumented code, or with a `target`. 0 turns guidance off. Unless this is given, there are
+  // as many as take up to a quarter of a second.
+  Count guided_cases{};
 };
 
 }  // namespace lawful

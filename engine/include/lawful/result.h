@@ -74,9 +74,24 @@ struct Count {
   bool is_command = false;
 };
 
+// What a body has given to `target`.
+struct Score {
+  std::string name;
+  double value = 0;
+};
+
 struct [[nodiscard]] Result {
   // Where the failing case, or the only case, came from.
-  enum class Origin : std::uint8_t { generated, example, pinned, saved, replayed, resumed, fuzzed };
+  enum class Origin : std::uint8_t {
+    generated,
+    example,
+    pinned,
+    saved,
+    replayed,
+    resumed,
+    fuzzed,
+    guided
+  };
 
   struct Shrink {
     std::vector<Step> path{};  // Each accepted step.
@@ -98,12 +113,24 @@ struct [[nodiscard]] Result {
   struct Rerun {
     std::uint64_t cases = 0;                    // The count that fixes the run, or 0 if none does.
     std::optional<std::uint64_t> first_case{};  // Goes straight to it, if it is a generated one.
+    // For a guided one: those to run. 0 if it came of a saved corpus, which no seed brings back.
+    std::uint64_t guided_cases = 0;
   };
 
   // A stated maximum length that no case came near.
   struct Shortfall {
     std::uint64_t max = 0;
     std::uint64_t longest = 0;
+  };
+
+  // The cases that were steered by coverage, comparisons or scores.
+  struct Guidance {
+    std::uint64_t cases = 0;
+    std::uint64_t edges = 0;  // Between blocks of instrumented code, which those cases took.
+    std::uint64_t kept = 0;   // The cases that it was building on.
+    std::vector<Score> best_scores{};  // Of all cases, guided or not.
+    bool is_instrumented = false;      // Some code in the program is.
+    bool was_wanted = false;           // The run had a `duration`, or a number of `guided_cases`.
   };
 
   Status status = Status::error;
@@ -123,13 +150,15 @@ struct [[nodiscard]] Result {
   std::vector<Count> labels{};
   std::vector<Count> discard_sources{};
   std::optional<std::uint64_t> distinct{};  // Set if there were only a few different cases.
-  std::string remark{};                     // Why it is flaky, or why it was skipped.
+  std::string remark{};  // Why it is flaky, skipped or not shrunk, or what became of its files.
   std::optional<std::string> known_failure{};
   bool verbose = false;
   bool exhaustive = false;   // Every case that the generators can make has run.
   bool has_repeats = false;  // In such a run, some have run more than once.
   std::vector<Shortfall> shortfalls{};
   Rerun rerun{};
+  Guidance guidance{};
+  std::string file{};  // That of the failing example, if it has one.
 
   bool passed() const { return status == Status::passed; }
 };

@@ -2,6 +2,7 @@
 
 #include <xxhash.h>
 
+#include <cmath>
 #include <exception>
 #include <thread>
 
@@ -185,6 +186,13 @@ void discard(std::source_location place) {
   if (context != nullptr && !context->is_in_body()) refuse("discard", in_generator);
   if (context == nullptr) context = case_of_other_thread("discard");
   if (context != nullptr) context->discard({"discard", place});
+}
+
+void target(double score, std::string_view name) {
+  using namespace detail;
+  if (std::isnan(score)) refuse("target", "with NaN, which is no higher or lower than any score.");
+  if (!CaseContext::reach([&](CaseContext& context) { context.score(name, score); }, nullptr))
+    refuse("target", outside);
 }
 
 void label(std::string_view name, bool applies) {

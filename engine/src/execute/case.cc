@@ -18,6 +18,17 @@ Stretch Stretch::part(std::uint64_t from, std::uint64_t to) const {
   return {first, to - from, stride, quiet, {some.begin(), some.end()}};
 }
 
+void add_scores(const Scores& more, Scores& best) {
+  for (const Score& score : more) {
+    const auto known = std::ranges::find(best, score.name, &Score::name);
+    if (known != best.end()) {
+      known->value = std::max(known->value, score.value);
+    } else if (best.size() < most_score_names) {
+      best.push_back(score);
+    }
+  }
+}
+
 void Tally::add(const LengthsByWidth& more) {
   for (std::size_t width = 0; width < more.size(); ++width) {
     lengths[width] = {std::max(lengths[width].max, more[width].max),
@@ -37,6 +48,7 @@ void Tally::add(std::uint64_t index, const Outcome& outcome) {
     ++discard_sources[outcome.fault.message];
   } else if (outcome.verdict == Verdict::passed) {
     ++passes;
+    add_scores(outcome.scores, scores);
     if (!outcome.record.empty()) add_distinct(outcome.fingerprint);
     for (const std::string& label : outcome.unheld_labels) labels.try_emplace(label);
     for (const std::string& label : outcome.labels) ++labels[label];
@@ -48,6 +60,7 @@ void Tally::add(std::uint64_t index, const Outcome& outcome) {
 void Tally::add(const Tally& later) {
   if (fault) return;
   passes += later.passes;
+  add_scores(later.scores, scores);
   discards += later.discards;
   if (skips == 0) skip_reason = later.skip_reason;
   skips += later.skips;

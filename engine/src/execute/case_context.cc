@@ -174,6 +174,16 @@ void CaseContext::label(std::string_view name, bool applies) {
   state_ |= labelled_elsewhere;
 }
 
+void CaseContext::score(std::string_view name, double value) {
+  const std::lock_guard lock(mutex_);
+  const auto known = std::ranges::find(scores_, name, &Score::name);
+  if (known == scores_.end())
+    scores_.push_back({std::string(name), value});
+  else
+    known->value = std::max(known->value, value);
+  state_ |= scored;
+}
+
 void CaseContext::label_here(std::string_view name, bool applies) {
   // Names that are computed may have no end.
   constexpr std::size_t most_unheld = 100;
@@ -271,6 +281,7 @@ bool CaseContext::describe(const Showable* arguments) {
     fingerprint_ = 0;
     for (std::size_t i = 0; i < law_.names.size(); ++i) add_to_fingerprint(arguments[i], 0);
   }
+  if (before_body_ != nullptr) (*before_body_)();
   if (description_ == nullptr) return true;
   Outcome& outcome = description_->outcome;
   for (std::size_t i = 0; i < law_.names.size(); ++i) {
@@ -323,6 +334,7 @@ CaseContext::Scope::~Scope() {
     context_.doubt_.reset(), context_.state_ = 0;
   context_.source = nullptr;
   context_.description_ = nullptr;
+  context_.before_body_ = nullptr;
   context_.describes = context_.takes_fingerprints_ = context_.in_body = false;
 }
 
@@ -337,6 +349,9 @@ Rejection CaseContext::conclude(Outcome& outcome) {
   outcome.verdict = rejection.reason != nullptr ? Verdict::discarded
                     : in_body                   ? Verdict::passed
                                                 : Verdict::not_run;
+  outcome.scores.clear();
+  if (outcome.verdict == Verdict::passed) outcome.scores.swap(scores_);
+  scores_.clear();
   if (auto of_child = children_ ? children_->take() : std::nullopt) fault_ = std::move(of_child);
   if (!doubt_ && !fault_ && !skip_) return rejection;
 

@@ -68,11 +68,12 @@ struct Channel {
     earlier_checks,  // To a fresh start: the results that it need not work out again.
     one_case,        // Input, Request, and the change at which to stop, or 0.
     many_cases,      // Input and Stretch.
+    guided_case,     // Input, and whether to log comparisons.
     hello,           // Whether the worker makes workers of its own, and any complaint.
     text_so_far,     // Whether the body has begun, and the Case.
     record_so_far,   // The nodes as they are.
     last_record,     // The same, from a dying process.
-    answer,          // An Outcome or a Tally.
+    answer,          // An Outcome, a Tally or a Trace.
   };
 
   Position position;

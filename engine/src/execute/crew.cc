@@ -13,7 +13,7 @@ namespace lawful::detail {
 
 constinit thread_local bool is_side_by_side = false;
 
-std::vector<Doubt> side_by_side(std::size_t jobs, std::size_t lanes, Job job,
+std::vector<Doubt> side_by_side(std::size_t jobs, std::size_t lanes, DoJob job,
                                 FunctionRef<void(std::size_t lane)> leave) {
   std::mutex mutex;
   std::size_t next = 0;

@@ -7,6 +7,7 @@
 #include <memory>
 #include <optional>
 
+#include "execute/trace.h"
 #include "lawful/detail/case.h"
 #include "lawful/detail/definition.h"
 
@@ -29,11 +30,17 @@ class Executor {
   // fails. It keeps nothing of them but counts.
   virtual void run(const Input& input, const Stretch& stretch, Tally& tally) = 0;
 
+  // Runs one guided case, and `logs` its comparisons if told to. The memory of `trace` is used
+  // again.
+  virtual void trace(const Input& input, bool logs, Trace& trace) = 0;
+
   // What has gone wrong that no case was blamed for: a leak, or a thread that failed late.
   virtual std::optional<Fault> finish() = 0;
 
   // One like this, for the calling thread.
   virtual std::unique_ptr<Executor> another() const = 0;
+  // If not, `another` is not to be called.
+  virtual bool allows_threads() const { return true; }
 
   // One for cases that the run can do without. A crash there ends nothing but the case, and a case
   // that takes longer than `limit` is a hang, or throws NoWorker.

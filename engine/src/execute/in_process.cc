@@ -3,9 +3,11 @@
 
 #include <algorithm>
 #include <cstdio>
+#include <set>
 #include <utility>
 
 #include "execute/executor.h"
+#include "execute/tracer.h"
 #include "execute/worker.h"
 #include "lawful/detail/byte_chooser.h"
 #include "lawful/detail/case_context.h"
@@ -49,6 +51,19 @@ void keep_lengths(EnumeratingChooser& /*chooser*/) {}
 LengthsByWidth lengths_tried(const RandomChooser& chooser) { return chooser.lengths_tried(); }
 LengthsByWidth lengths_tried(const EnumeratingChooser& /*chooser*/) { return {}; }
 
+// Such generators may well call the code under test. The others would only add edges of their own.
+bool call_users_functions(const std::vector<Handle>& gens) {
+  std::vector<const Generator*> all;
+  all.reserve(gens.size());
+  for (const Handle& gen : gens) all.push_back(&gen.generator());
+  std::set<const Generator*> seen;
+  for (std::size_t at = 0; at < all.size(); ++at) {
+    if (all[at]->layout == Layout::function) return true;
+    if (seen.insert(all[at]).second) std::ranges::copy(all[at]->parts(), std::back_inserter(all));
+  }
+  return false;
+}
+
 class InProcess final : public Executor {
  public:
   InProcess(const Definition& law, InProcessPlan plan)
@@ -67,10 +82,15 @@ class InProcess final : public Executor {
       ByteChooser chooser(input.bytes);
       Source source(chooser, &outcome.record);
       take_down(source, input, request, outcome, gate, [] { return true; });
-    } else if (input.kind == candidate) {
-      RecordChooser chooser(input.record, RecordChooser::Purpose::shrinking);
+    } else if (input.kind == candidate || (input.kind == guided && !input.record.empty())) {
+      using enum RecordChooser::Purpose;
+      RecordChooser chooser(input.record, input.kind == guided ? mutating : shrinking);
       Source source(chooser, &outcome.record);
       take_down(source, input, request, outcome, gate, [] { return true; });
+    } else if (input.kind == retraced) {
+      if (std::optional<shrink::Record> record = retrace(input))
+        return run({.kind = token, .record = std::move(*record)}, request, outcome, gate);
+      outcome = {.verdict = Verdict::not_run, .misfit = true};
     } else if (input.kind == token) {
       RecordChooser chooser(input.record, RecordChooser::Purpose::replaying);
       Source source(chooser, &outcome.record);
@@ -113,6 +133,27 @@ class InProcess final : public Executor {
     discards_.clear();
     const std::optional<Fault> late = find_late_fault(Audit::after_each_call);
     if (late && !tally.fault) tally.add(position_.index, {Verdict::failed, *late});
+  }
+
+  void trace(const Input& input, bool logs, Trace& trace) override {
+    if (!tracer_) {
+      tracer_.emplace();
+      watches_generators_ = call_users_functions(law_.gens);
+    }
+    if (input.record.empty()) {
+      RandomChooser chooser(&input.pool);
+      Source source(chooser, &trace.record);
+      chooser.start(input.seed, input.index);
+      trace_from(source, logs, trace);
+    } else {
+      mutant_.restart(input.record);
+      Source source(mutant_, &trace.record);
+      trace_from(source, logs, trace);
+    }
+    // An audit takes as long as thousands of cases, and a new leak mostly comes with a new path.
+    owes_audit_ = trace.features.empty();
+    if (!trace.fault && (!owes_audit_ || side_by_side_))
+      trace.fault = find_late_fault(Audit::after_each_call);
   }
 
   std::optional<Fault> finish() override {
@@ -175,6 +216,7 @@ class InProcess final : public Executor {
       const bool is_case = end_case(chooser, tally.findings);
       if (!simply_passed || has_new_report()) [[unlikely]] {
         const Rejection rejection = conclude(outcome);
+        add_scores(outcome.scores, tally.scores);
         if (outcome.verdict != Verdict::passed) {
           labels.clear();
           if (outcome.verdict != Verdict::discarded) {
@@ -198,6 +240,47 @@ class InProcess final : public Executor {
       for (const std::size_t label : labels) ++label_counts_[label];
       labels.clear();
     }
+  }
+
+  void trace_from(Source& source, bool logs, Trace& trace) {
+    source.thaw();
+    const Call call(*this, source, law_.gens.data(), nullptr);
+    bool simply_passed = false;
+    {
+      const Source::Group root(source);
+      const Tracer::Running running(*tracer_, logs);
+      const auto watch = [&] { running.watch(); };
+      const FunctionRef<void()> before_body = watch;
+      watches_generators_ ? watch() : context_.call_before_body(before_body);
+      simply_passed = context_.run();
+    }
+    // A record lacks any value that a generator has refused, so it would not do the same again.
+    tracer_->read(trace, source.rejection().reason == nullptr);
+    trace.verdict = Verdict::passed;
+    trace.fault.reset();
+    trace.scores.clear();
+    if (!simply_passed || has_new_report()) {
+      conclude(of_trace_);
+      trace.verdict = of_trace_.verdict;
+      if (trace.verdict == Verdict::failed) trace.fault = of_trace_.fault;
+      trace.scores.swap(of_trace_.scores);
+    }
+    context_.labels().clear();
+  }
+
+  // Nothing, if some generator has no way back from its value.
+  std::optional<shrink::Record> retrace(const Input& input) {
+    shrink::Record record{{}};
+    beat(position_);
+    const bool is_whole = law_.examples[input.index].retrace(law_.gens.data(), record);
+    beat(position_);
+    for (const std::size_t at :
+         input.record.empty() ? shrink::Positions{} : shrink::children_of(input.record, 0)) {
+      if (input.record[at].kind == Kind::draw)
+        std::ranges::copy(shrink::subtree(input.record, at), std::back_inserter(record));
+    }
+    shrink::close(record, 0);
+    return is_whole ? std::optional(std::move(record)) : std::nullopt;
   }
 
   void count_discard(const Rejection& rejection, Tally& tally) {
@@ -226,7 +309,8 @@ class InProcess final : public Executor {
     };
     CaseContext::Description description{request, input.kind == Input::Kind::trial, outcome, admits,
                                          plan_.on_change};
-    const auto& gens = input.kind == Input::Kind::example ? law_.examples[input.index] : law_.gens;
+    const auto& gens =
+        input.kind == Input::Kind::example ? law_.examples[input.index].values : law_.gens;
     const Call call(*this, source, gens.data(), &description);
     {
       context_.take_fingerprints(request.routine);
@@ -285,7 +369,9 @@ class InProcess final : public Executor {
       conclude(late);
       if (late.verdict == Verdict::failed) return late.fault;
     }
-    if (plan_.audit != now) return std::nullopt;
+    if (plan_.audit == Audit::never ||
+        (plan_.audit != now && !(now == Audit::at_finish && owes_audit_)))
+      return std::nullopt;
     platform::check_heap();
     // Each check lists every leak so far.
     const std::uint64_t before = std::exchange(leaked_, platform::measure_leaks(leaked_ > 0));
@@ -313,6 +399,11 @@ class InProcess final : public Executor {
   std::uint64_t reports_ = platform::sanitizer_reports;
   int process_ = platform::process_id();
   bool side_by_side_ = false;
+  std::optional<Tracer> tracer_;
+  RecordChooser mutant_{{}, RecordChooser::Purpose::mutating};
+  Outcome of_trace_;
+  bool watches_generators_ = false;
+  bool owes_audit_ = false;
   std::vector<std::uint64_t> label_counts_;
   std::vector<std::pair<Rejection, std::uint64_t>> discards_;
 };

@@ -88,6 +88,7 @@ void serve(Channel& channel, const Definition& law, bool may_copy) {
   Inbox inbox;
   Input input;
   Outcome outcome;
+  Trace trace;
   for (std::uint64_t looks = 0; !channel.dismissed; pause(looks++)) {
     const std::optional<Inbox::Message> order = inbox.next(channel.orders);
     if (!order) continue;
@@ -104,6 +105,12 @@ void serve(Channel& channel, const Definition& law, bool may_copy) {
       if (has_stray_failure())
         outcome.verdict = Verdict::failed, outcome.fault = stray_gtest_fault();
       answer = encode(outcome);
+    } else if (order->kind == Channel::guided_case) {
+      bool logs = false;
+      decode(order->bytes, input, logs);
+      executor->trace(input, logs, trace);
+      if (has_stray_failure()) trace.fault = stray_gtest_fault();
+      answer = encode(trace);
     } else {
       Stretch stretch;
       Tally tally;

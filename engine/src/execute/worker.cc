@@ -205,6 +205,17 @@ class InWorkers final : public Executor {
     }
   }
 
+  void trace(const Input& input, bool logs, Trace& trace) override {
+    if (const auto answer = worker().ask(Channel::guided_case, encode(input, logs), false)) {
+      decode(*answer, trace);
+      worker_->has_run_body = true;
+    } else {
+      trace = {.verdict = Verdict::failed, .fault = believed(worker_->remains).fault};
+    }
+    if (!trace.fault && !(copies_ && plan_.rules.isolates)) return;
+    if (const auto leak = retire(); !trace.fault) trace.fault = leak;
+  }
+
   std::optional<Fault> finish() override {
     if (worker_) worker_->has_own_workers = false;
     if (const auto leak = retire(); !late_fault_) late_fault_ = leak;
@@ -213,6 +224,12 @@ class InWorkers final : public Executor {
 
   std::unique_ptr<Executor> another() const override {
     return std::make_unique<InWorkers>(plan_, copies_);
+  }
+
+  // A copy of a process lacks its other threads, and LeakSanitizer takes what they held for leaks.
+  bool allows_threads() const override {
+    return !copies_ || !plan_.rules.audits ||
+           std::ranges::count(platform::sanitizers(), "leak") == 0;
   }
 
   std::unique_ptr<Executor> sheltered(std::chrono::milliseconds limit) const override {

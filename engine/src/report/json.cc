@@ -12,7 +12,7 @@ using Json = nlohmann::json;
 
 const char* name_of(Result::Origin origin) {
   constexpr std::array names{"generated", "example", "pinned", "saved",
-                             "replayed",  "resumed", "fuzzed"};
+                             "replayed",  "resumed", "fuzzed", "guided"};
   return names.at(static_cast<std::size_t>(origin));
 }
 
@@ -78,6 +78,12 @@ std::string results_json(std::span<const Reported> all) {
              {"labels", counts_of(result.labels)},
              {"seconds", each.seconds},
              {"report", each.report}};
+    if (result.guidance.cases > 0)
+      law["guidance"] = {{"cases", result.guidance.cases},
+                         {"edges", result.guidance.edges},
+                         {"kept", result.guidance.kept}};
+    for (const Score& score : result.guidance.best_scores)
+      law["best_scores"][printable(score.name)] = score.value;
     if (!result.passed() && (!result.fault.message.empty() || !result.fault.label.empty())) {
       law["failure"] = {{"origin", name_of(result.origin)},
                         {"token", result.token},

@@ -85,6 +85,9 @@ class Report {
                                  "the replayed case",
                                  "the resumed case",
                                  "the fuzzer's input"};
+    if (result_.origin == Origin::guided) return StrCat("at guided case ", result_.guidance.cases);
+    if (result_.origin == Origin::example && !result_.file.empty())
+      return "on the example " + result_.file;
     if (result_.origin != Origin::generated)
       return StrCat("on ", origins[static_cast<std::size_t>(result_.origin)]);
     if (result_.cases == 0 && result_.rerun.first_case) return "on a small case";
@@ -223,6 +226,17 @@ class Report {
     }
   }
 
+  void write_guidance() {
+    const Result::Guidance& guidance = result_.guidance;
+    if (guidance.cases > 0 || !guidance.best_scores.empty())
+      StrAppend(&out_, "  ", detail::describe(guidance), ".\n");
+    if (guidance.is_instrumented && guidance.cases > 0 && guidance.edges == 0) {
+      out_ += "  The law ran no instrumented code on its own thread.\n";
+    } else if (guidance.was_wanted && !guidance.is_instrumented && !result_.exhaustive) {
+      out_ += "  Nothing is instrumented, so coverage did not guide it; see lawful_instrument.\n";
+    }
+  }
+
   void write_statistics() {
     if (result_.status == Status::exhausted) {
       for (const Count& source : result_.discard_sources)
@@ -231,6 +245,8 @@ class Report {
           "Generate valid values directly, with bounds, map or bind, or raise the option "
           "`discard_ratio`.\n";
     }
+    if (result_.passed() && !result_.remark.empty()) out_ += indented(result_.remark);
+    write_guidance();
     for (const auto& [max, longest] : result_.shortfalls) {
       if (result_.passed())
         StrAppend(&out_, "  A length of up to ", max, " is allowed, but the longest was ", longest,
@@ -263,7 +279,9 @@ class Report {
     };
     const std::string& token = result_.token;
     if (!token.empty()) add("Replay this case:", commands_.replay_case(token));
-    if (result_.origin == Origin::generated) add("Replay this run:", commands_.replay_run(result_));
+    if (result_.origin == Origin::generated ||
+        (result_.origin == Origin::guided && result_.rerun.guided_cases > 0))
+      add("Replay this run:", commands_.replay_run(result_));
     if (result_.shrink.reason == ShrinkReason::budget ||
         result_.shrink.reason == ShrinkReason::time_limit ||
         result_.shrink.reason == ShrinkReason::stalled) {
@@ -295,9 +313,12 @@ class Calls final : public Commands {
                     ", .first_case = ", *result.rerun.first_case, "u})");
     }
     const bool is_usual = result.rerun.cases == Options{}.cases || result.rerun.cases == 0;
-    return StrCat("lawful::check(law, {",
-                  is_usual ? "" : StrCat(".cases = ", result.rerun.cases, ", "),
-                  ".seed = ", result.seed, "})");
+    return StrCat(
+        "lawful::check(law, {", is_usual ? "" : StrCat(".cases = ", result.rerun.cases, ", "),
+        ".seed = ", result.seed,
+        result.origin == Origin::guided ? StrCat(", .guided_cases = ", result.rerun.guided_cases)
+                                        : "",
+        "})");
   }
   std::string resume(const std::string& token, std::uint64_t budget) const override {
     return StrCat("lawful::resume(law, \"", token, "\", {.shrink_budget = ", budget, "})");
@@ -309,6 +330,19 @@ class Calls final : public Commands {
 };
 
 }  // namespace
+
+std::string describe(const Result::Guidance& guidance) {
+  std::vector<std::string> parts;
+  if (guidance.cases > 0)
+    parts.push_back(counted(guidance.cases, "guided case") +
+                    (guidance.edges == 0 ? ""
+                                         : StrCat(" reached ", counted(guidance.edges, "edge"),
+                                                  ", keeping ", guidance.kept)));
+  for (const auto& [name, value] : guidance.best_scores)
+    parts.push_back(StrCat(parts.empty() ? "The" : "the", " best ",
+                           name.empty() ? "score" : show(name), " is ", show(value)));
+  return absl::StrJoin(parts, "; ");
+}
 
 bool needs_direct_replay(const Result& result) {
   return result.cases == 0 || result.passed_over + result.cases > result.rerun.cases;

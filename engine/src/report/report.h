@@ -23,6 +23,9 @@ bool needs_direct_replay(const Result& result);
 
 std::string report(const Result& result, const Commands& commands);
 
+// "9000 guided cases reached 52 edges, and 7 are kept", with any best scores.
+std::string describe(const Result::Guidance& guidance);
+
 Grade grade_of(const Result& result);
 
 }  // namespace lawful::detail

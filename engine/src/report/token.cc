@@ -152,7 +152,7 @@ shrink::Record record_in(std::string_view packed) {
 
 // A step changes a few places, and moves what follows them by one amount. So each stretch of the
 // new bytes is the old ones counted from the start, the old ones counted from the end, or new.
-enum Stretch : std::uint8_t { from_start, from_end, literal };
+enum Provenance : std::uint8_t { from_start, from_end, literal };
 
 std::string edit_between(std::string_view from, std::string_view to) {
   constexpr std::size_t shortest_copy = 4;

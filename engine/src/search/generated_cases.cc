@@ -3,7 +3,9 @@
 #include <algorithm>
 #include <mutex>
 
+#include "lawful/detail/case_context.h"
 #include "lawful/detail/crew.h"
+#include "lawful/detail/platform.h"
 #include "search/coverage.h"
 
 namespace lawful::detail {
@@ -57,8 +59,9 @@ void GeneratedCases::run_side_by_side(const Stretch& all, Tally& total) {
 
 void GeneratedCases::run_anywhere(const Stretch& stretch, Tally& tally) {
   last_index_ = stretch.index(stretch.count - 1);
-  options_.threads == 1 || stretch.count == 1 ? run_stretch(executor_, stretch, tally)
-                                              : run_side_by_side(stretch, tally);
+  options_.threads == 1 || stretch.count == 1 || !executor_.allows_threads()
+      ? run_stretch(executor_, stretch, tally)
+      : run_side_by_side(stretch, tally);
 }
 
 void GeneratedCases::run_small(std::uint64_t most) {
@@ -97,17 +100,64 @@ bool GeneratedCases::run_until(std::uint64_t wanted) {
 }
 
 // Each batch is at most as long as all before it, and should end within the time.
-bool GeneratedCases::run_for(Clock::duration time, Clock::time_point start) {
+bool GeneratedCases::run_for(Clock::duration time, Clock::time_point start, std::uint64_t most) {
   using Seconds = std::chrono::duration<double>;
   constexpr Seconds longest_batch{0.05};
-  for (Seconds used = Clock::now() - start; (used < time || tried() == 0) && !is_over();
-       used = Clock::now() - start) {
+  for (Seconds used = Clock::now() - start;
+       (used < time || tried() == 0) && tried() < most && !is_over(); used = Clock::now() - start) {
     const Seconds next = std::min<Seconds>({used, time - used, longest_batch});
     const double count = static_cast<double>(tried()) * (next < used ? next / used : 1);
     if (!run_until(tried() + static_cast<std::uint64_t>(std::max(count, 0.0)) + options_.threads))
       return false;
   }
   return true;
+}
+
+// A check within a law's body would take its quarter of a second in each case.
+bool GeneratedCases::wants_guidance() const {
+  return (platform::is_instrumented() || !tally_.scores.empty()) && !is_exhaustive() &&
+         tally_.skips == 0 && (options_.guided_cases > 0 || !options_.guided_cases.is_given()) &&
+         CaseContext::own() == nullptr;
+}
+
+// False if a guided case fails.
+bool GeneratedCases::run_guided() {
+  using namespace std::chrono_literals;
+  // A quick law ends by its work, which is the same in every run. A slow one ends by the clock, and
+  // gets longer with a seed, so as to come to whatever a run without one has found.
+  constexpr std::uint64_t usual_work = 40'000'000;
+  Guidance::Limits limits{.work = usual_work, .time = is_seeded_ ? 2s : 240ms};
+  if (options_.cases.is_given() || !tally_.scores.empty()) limits.least_cases = share();
+  if (options_.guided_cases > 0) limits = {.cases = options_.guided_cases};
+  guidance_.run(limits, false, [] { return true; });
+  if (guidance_.latest().fault) return false;
+  observer_.at({.input = input_});
+  return true;
+}
+
+// If there are guided cases, random ones get a tenth of the time.
+bool GeneratedCases::run_for_duration() {
+  constexpr int parts = 10;
+  const Clock::duration time = options_.duration;
+  const Clock::time_point start = Clock::now();
+  bool goes_on = run_for(time / parts, start, Options{}.cases);
+  for (Clock::duration used{}; goes_on && !wants_guidance() && !is_over() && used < time;)
+    goes_on = run_for(used = std::min(time, 2 * (Clock::now() - start)), start);
+  Clock::duration of_random = Clock::now() - start;
+  if (!goes_on || !wants_guidance() || of_random >= time) return goes_on;
+  const auto run_random = [&] {
+    observer_.at({.input = input_});
+    const Clock::time_point as_if_unbroken = Clock::now() - of_random;
+    goes_on = run_for((Clock::now() - start) / parts, as_if_unbroken);
+    of_random = Clock::now() - as_if_unbroken;
+    return goes_on && !is_over();
+  };
+  Guidance::Limits limits{.time = time - of_random};
+  if (options_.guided_cases > 0) limits.cases = options_.guided_cases;
+  guidance_.run(limits, true, run_random);
+  if (!goes_on || guidance_.latest().fault) return false;
+  observer_.at({.input = input_});
+  return run_for(of_random + time - (Clock::now() - start), Clock::now() - of_random);
 }
 
 // A label that is met stays met, and the others get twice the cases until each is decided.
@@ -142,11 +192,13 @@ const Tally& GeneratedCases::run(Result& result) {
   if (share() == 0) {
     tally_.skip_reason = "None of its cases falls to this shard.";
   } else if (options_.duration.count() > 0) {
-    finished = run_for(options_.duration, start) && settle_coverage(unmet);
+    finished = run_for_duration() && settle_coverage(unmet);
   } else {
     finished = run_until(share());
+    const Clock::duration used = Clock::now() - start;
+    finished = finished && (!wants_guidance() || run_guided());
     // The law has had its cases, so too many discards among the extra ones only end those.
-    if (finished && tally_.skips == 0) run_for(min_time_of(options_), start);
+    if (finished && tally_.skips == 0) run_for(min_time_of(options_), Clock::now() - used);
     finished = finished && !tally_.fault && settle_coverage(unmet);
   }
 
@@ -164,6 +216,11 @@ const Tally& GeneratedCases::run(Result& result) {
 void GeneratedCases::summarise(const std::vector<Cover>& unmet, Result& result) const {
   result.cases = tried();
   result.discards = tally_.discards;
+  result.guidance = guidance_.summary();
+  result.guidance.is_instrumented = platform::is_instrumented();
+  result.guidance.was_wanted = options_.guided_cases > 0 ||
+                               (options_.duration.count() > 0 && !options_.guided_cases.is_given());
+  add_scores(tally_.scores, result.guidance.best_scores);
   result.exhaustive = is_exhaustive() && !tally_.fault && tally_.skips == 0;
   result.has_repeats = result.exhaustive && tally_.passes > of_small_.passes;
   const Tally& counted = result.exhaustive ? of_small_ : tally_;

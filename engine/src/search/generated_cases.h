@@ -1,7 +1,9 @@
 // Runs small cases and random ones: as many as the options ask for, more for as long as there is
-// time, and more while a label is in doubt. It stops early once every case has run.
+// time, and more while a label is in doubt. It stops early once every case has run. Guided
+// cases, if the law can have them, come after the first of these.
 #pragma once
 
+#include "search/guidance.h"
 #include "search/run.h"
 #include "search/small_cases.h"
 
@@ -10,9 +12,15 @@ namespace lawful::detail {
 class GeneratedCases {
  public:
   // `input` gives the seed and the pool.
-  GeneratedCases(const Outline& law, const Options& options, const Input& input, Executor& executor,
-                 Observer& observer)
-      : law_(law), options_(options), input_(input), executor_(executor), observer_(observer) {}
+  GeneratedCases(const Outline& law, const Plan& plan, const Input& input, Executor& executor,
+                 Observer& observer, Guidance& guidance)
+      : law_(law),
+        options_(plan.options),
+        is_seeded_(plan.is_seeded),
+        input_(input),
+        executor_(executor),
+        observer_(observer),
+        guidance_(guidance) {}
 
   // Runs the cases, and gives `result` its counts, and the status that they come to if none fails.
   const Tally& run(Result& result);
@@ -32,15 +40,21 @@ class GeneratedCases {
   void run_anywhere(const Stretch& stretch, Tally& tally);
   void run_small(std::uint64_t most);
   bool run_until(std::uint64_t wanted);
-  bool run_for(Clock::duration time, Clock::time_point start);
+  bool run_for(Clock::duration time, Clock::time_point start,
+               std::uint64_t most = ~std::uint64_t{0});
+  bool run_for_duration();
+  bool wants_guidance() const;
+  bool run_guided();
   bool settle_coverage(std::vector<Cover>& unmet);
   void summarise(const std::vector<Cover>& unmet, Result& result) const;
 
   const Outline& law_;
   const Options& options_;
+  bool is_seeded_;
   const Input& input_;
   Executor& executor_;
   Observer& observer_;
+  Guidance& guidance_;
   Tally tally_;
   SmallCases small_;
   Tally of_small_;  // Their part of the tally.

@@ -18,9 +18,9 @@ void blame(const Fault& fault, Result& result) {
 
 }  // namespace
 
-void adopt(const Outline& law, const Outcome& outcome, Result& result) {
+void adopt(const Outline& law, const Outcome& outcome, Result& result, bool is_retraced) {
   result.first_case = result.final_case = outcome.shown;
-  if (!outcome.record.empty() && result.origin != Origin::example)
+  if (!outcome.record.empty() && (result.origin != Origin::example || is_retraced))
     result.first_token = result.token = token_of(pack(mark_of(law.key()), outcome.record));
   if (outcome.verdict == Verdict::failed) blame(outcome.fault, result);
 }
@@ -81,6 +81,20 @@ bool Investigation::find_culprit(Input& input, const Stretch& earlier) {
   return false;
 }
 
+const shrink::Record* Investigation::find_culprit(
+    const std::vector<const shrink::Record*>& guided) {
+  const Clock::time_point deadline = deadline_for_culprit();
+  for (auto each = guided.rbegin(); each != guided.rend() && Clock::now() < deadline; ++each) {
+    if (recurs_on({.kind = Input::Kind::guided, .record = **each})) return *each;
+  }
+  return nullptr;
+}
+
+bool Investigation::retrace(std::uint64_t example) {
+  return is_retraced_ = recurs_on(
+             {.kind = Input::Kind::retraced, .index = example, .record = outcome_.record});
+}
+
 bool Investigation::find_small_culprit(Input& input, std::uint64_t count) {
   const Clock::time_point deadline = deadline_for_culprit();
   const std::optional<Stretch> failing = first_failing_small_cases(executor_, input, count);
@@ -125,7 +139,7 @@ bool Investigation::generates_the_same_again() {
 }
 
 void Investigation::conclude(const std::string& reason_not_to_shrink) {
-  adopt(law_, outcome_, result_);
+  adopt(law_, outcome_, result_, is_retraced_);
   // What a generator throws is a fault of the law's, but it may well crash in the code under test.
   const bool is_shrinkable = !result_.token.empty() &&
                              outcome_.fault.kind != Fault::Kind::generator &&

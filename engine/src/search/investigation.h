@@ -5,8 +5,9 @@
 
 namespace lawful::detail {
 
-// Gives `result` the text, the token and any fault of a case that is not to be shrunk.
-void adopt(const Outline& law, const Outcome& outcome, Result& result);
+// Gives `result` the text, the token and any fault of a case that is not to be shrunk. An example
+// has a token only if it `is_retraced`.
+void adopt(const Outline& law, const Outcome& outcome, Result& result, bool is_retraced = false);
 
 class Investigation {
  public:
@@ -21,8 +22,12 @@ class Investigation {
   // A leak or a corrupt heap comes to light late. This looks among `earlier`, the latest first, for
   // a generated case on which the failure recurs, and sets `input.index` to it.
   bool find_culprit(Input& input, const Stretch& earlier);
+  const shrink::Record* find_culprit(const std::vector<const shrink::Record*>& guided);
   // The same, among the first `count` small cases.
   bool find_small_culprit(Input& input, std::uint64_t count);
+
+  // If the choices that would make this example can be found, and fail too, they become the case.
+  bool retrace(std::uint64_t example);
 
   // Whether a case that passed in the dead process dies in the same way in the worker.
   bool also_dies(const Input& input);
@@ -49,6 +54,7 @@ class Investigation {
   Result& result_;
   Outcome outcome_;
   bool tried_ = false;
+  bool is_retraced_ = false;
 };
 
 }  // namespace lawful::detail

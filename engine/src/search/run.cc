@@ -42,6 +42,11 @@ class Run {
     }
     if (plan_.only) return finish({given_[0].origin, given_[0].input});
 
+    if (plan_.ends_after_given) return;
+    if (file_count() > 0)
+      result_.remark = "Files that passed: " + show(file_count() - discarded_files_) + " (" +
+                       show(discarded_files_) + " discarded).";
+
     Whereabouts random{.input = {.pool = law_.pool}};
     if (std::uint64_t trials = 0; law_.surveys) {
       if (const auto failed = survey(executor_, observer_, random.input.pool, trials)) {
@@ -89,12 +94,22 @@ class Run {
     if (plan_.only)
       return given_.push_back(
           {Origin::fuzzed, {.kind = Input::Kind::bytes, .bytes = plan_.only->text}});
-    for (std::size_t i = 0; i < law_.example_count; ++i)
-      given_.push_back({Origin::example, {Input::Kind::example, i}, 0, "Example " + show(i + 1)});
+    for (std::size_t i = 0; i < law_.example_files.size(); ++i)
+      given_.push_back({Origin::example,
+                        {Input::Kind::example, i},
+                        0,
+                        law_.example_files[i].empty()
+                            ? "Example " + show(i + 1)
+                            : "Like each other file, " + law_.example_files[i]});
     for (const std::string& pin : law_.pins) add_token(Origin::pinned, pin);
     for (std::size_t i = 0; i < plan_.saved.size(); ++i) {
       if (!plan_.saved[i].token.empty()) add_token(Origin::saved, plan_.saved[i].token, i);
     }
+  }
+
+  std::size_t file_count() const {
+    return law_.example_files.size() -
+           static_cast<std::size_t>(std::ranges::count(law_.example_files, ""));
   }
 
   // False if it ends the run.
@@ -122,6 +137,9 @@ class Run {
       throw Misuse(given.name +
                    " is stale: it no longer fits the law's generators, draws or preconditions.");
     } else if (outcome.verdict == Verdict::discarded && given.origin == Origin::example) {
+      // A folder of real inputs may well hold some that the law has no use for, but not only such.
+      if (!law_.example_files[given.input.index].empty() && ++discarded_files_ < file_count())
+        return true;
       throw Misuse(given.name + " tests nothing, as it is discarded by " + outcome.fault.message +
                    ".");
     } else if (outcome.verdict == Verdict::discarded) {
@@ -145,8 +163,17 @@ class Run {
   void run_generated(Whereabouts& random) {
     result_.origin = Origin::generated;
     observer_.at(random);
-    GeneratedCases cases(law_, options_, random.input, executor_, observer_);
+    std::vector<Input> seeds;
+    for (const Given& given : given_) {
+      if (given.origin == Origin::example)
+        seeds.push_back({Input::Kind::retraced, given.input.index});
+      if (given.origin == Origin::pinned) seeds.push_back(given.input);
+    }
+    Guidance& guidance =
+        guidance_.emplace(options_, random.input, std::move(seeds), executor_, observer_);
+    GeneratedCases cases(law_, plan_, random.input, executor_, observer_, guidance);
     const Tally& tally = cases.run(result_);
+    if (guidance.latest().fault) return investigate(guidance.latest());
     random.input.index = cases.last_index();
     random.fault = tally.fault;
     tally.fault ? investigate(random) : finish(random);
@@ -177,6 +204,14 @@ class Run {
   void locate(const Whereabouts& here, std::uint64_t cases, std::uint64_t discards) {
     result_.origin = here.origin;
     result_.rerun.first_case.reset();
+    if (here.origin == Origin::example) result_.file = law_.example_files[here.input.index];
+    if (here.origin == Origin::guided) {
+      result_.guidance.cases = here.number;
+      // Only a seed, or the lack of a duration, rules out a corpus that a dead process had loaded.
+      const bool has_corpus = guidance_ ? guidance_->has_taken_saved_cases()
+                                        : options_.duration.count() > 0 && !plan_.is_seeded;
+      result_.rerun.guided_cases = has_corpus ? 0 : here.number;
+    }
     if (!is_numbered(here)) return;
     result_.rerun.first_case = here.input.index;
     result_.exhaustive = false;
@@ -214,6 +249,11 @@ class Run {
           "a fresh start of the program dies in that way even on a case that passed, so the law "
           "may need an earlier test to have run";
     locate(here, cases, discards);
+    if (here.origin == Origin::example && (recurs || moved) &&
+        !investigation.retrace(here.input.index))
+      distrust =
+          "Lawful cannot find how the law's generators would make it: it may be outside their "
+          "range, or behind a function such as `map`";
     if (moved || plan_.death) {
       const Outcome& seen = investigation.outcome();
       observer_.ran(
@@ -237,6 +277,14 @@ class Run {
     for (const Given& given : given_) {
       if (investigation.recurs_on(given.input))
         return here = {given.origin, given.input, here.fault}, true;
+    }
+    if (const Record* culprit =
+            guidance_ ? investigation.find_culprit(guidance_->kept()) : nullptr) {
+      here = {Origin::guided,
+              {.kind = Input::Kind::guided, .record = *culprit},
+              here.fault,
+              guidance_->summary().cases};
+      return true;
     }
     const Stretch shard = cases_of(options_, 0);
     if (!is_numbered(here) || here.input.index < shard.first) return false;
@@ -273,7 +321,9 @@ class Run {
   Observer& observer_;
   Result& result_;
   std::vector<Given> given_;
+  std::optional<Guidance> guidance_;
   std::optional<std::string> skipped_;
+  std::size_t discarded_files_ = 0;
   bool has_failure_ = false;
 };
 
@@ -340,7 +390,7 @@ Result run(const Outline& law, const Plan& plan, Executor& executor, Observer& o
     result.shrink.error = {.kind = Fault::Kind::misuse, .message = trouble};
     if (!result.first_token.empty()) result.token = token_at(result, result.shrink.path.size());
   }
-  if (law.known_failure && !plan.only) {
+  if (law.known_failure && !plan.only && !plan.ends_after_given) {
     if (result.passed() && plan.options.shards == 1) {
       result.status = Status::error;
       result.fault = {.message = "It is marked as a known failure (" + *law.known_failure +

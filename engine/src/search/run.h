@@ -18,6 +18,7 @@ struct Whereabouts {
   Origin origin = Origin::generated;
   Input input{};
   std::optional<Fault> fault{};  // Set once the case has failed.
+  std::uint64_t number = 0;      // Among the guided cases.
 };
 
 inline bool is_numbered(const Whereabouts& here) {
@@ -36,6 +37,16 @@ class Observer {
   virtual void improved(std::string_view /*packed*/) {}
   virtual void running_ahead(const std::vector<shrink::Record>& /*candidates*/) {}
   virtual void saved_case_passed(std::size_t /*index*/, bool /*stale*/) {}
+
+  // Before each guided case, once `at` has said that they are running.
+  virtual void guided_to(const Whereabouts& /*whereabouts*/) {}
+  // These two are for a long run. It saves the cases that it has `kept`, `prunes` those that it has
+  // dropped, and `takes` any that other runs have saved.
+  virtual std::vector<shrink::Record> exchange(const std::vector<const shrink::Record*>& /*kept*/,
+                                               bool /*prunes*/, bool /*takes*/) {
+    return {};
+  }
+  virtual void progressed(const Result::Guidance& /*so_far*/, Clock::duration /*time*/) {}
 
   // Describing every case takes it off the fast path.
   virtual bool wants_every_case() const { return false; }
@@ -60,6 +71,8 @@ struct Plan {
   Options options{};
   std::optional<Only> only{};
   std::vector<SavedCase> saved{};
+  bool is_seeded = options.seed.has_value();  // By the user, and not by an adapter.
+  bool ends_after_given = false;              // Only the examples and the pins are run.
   std::optional<Death> death{};
   // A leak or a sanitizer's report is shrunk with this executor, if it is set.
   std::function<Executor&()> executor_for_crashes{};

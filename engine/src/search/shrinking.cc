@@ -194,11 +194,12 @@ void add_other(std::uint32_t mark, const Outcome& outcome, Result& result) {
 
 void shrink_failure(const Outline& law, const Options& options, Executor& executor,
                     Observer& observer, Outcome& failure, Result& result) {
-  Shrinking shrinking(mark_of(law.key()), options.threads, executor, observer, failure, result);
+  const std::size_t threads = executor.allows_threads() ? options.threads.value : 1;
+  Shrinking shrinking(mark_of(law.key()), threads, executor, observer, failure, result);
   result.shrink.budget = options.shrink_budget;
   const shrink::Ending ending = shrink::search(
       failure.record, {.signature = signature_of(result.fault), .lookalikes = failure.lookalikes},
-      shrinking, {options.shrink_budget, options.repeats, options.time_limit, options.threads > 1});
+      shrinking, {options.shrink_budget, options.repeats, options.time_limit, threads > 1});
   result.shrink.evaluations = ending.evaluations;
   result.shrink.reason = ending.reason;
   result.token = token_of(shrinking.packed());

@@ -41,6 +41,7 @@ class Cache {
   // A file that holds `token`, in the temporary folder if it cannot be in the cache.
   std::string file_of(const std::string& token);
 
+  std::filesystem::path own_folder() const { return folder_in(config_.cache, law_); }
   const std::filesystem::path& folder_loaded() const { return folder_loaded_; }
 
  private:

@@ -77,6 +77,10 @@ Result check_bytes(const Law& law, std::string_view bytes) {
                      {{.shrink_budget = 0}, {{Origin::fuzzed, std::string(bytes)}}});
 }
 
+Result check_given(const Law& law) {
+  return run_plainly(law.definition(), {.options = {.shrink_budget = 0}, .ends_after_given = true});
+}
+
 }  // namespace detail
 
 Result check(const Law& law, const Options& options) {

@@ -79,6 +79,8 @@ std::string ShellCommands::replay_run(const Result& result) const {
   if (config_.options.shards > 1)
     values.emplace_back(
         "shard", absl::StrCat(config_.options.shard.value, "/", config_.options.shards.value));
+  if (result.origin == Result::Origin::guided)
+    values.emplace_back("guided-cases", absl::StrCat(result.rerun.guided_cases));
   if (config_.options.duration.count() > 0)
     values.emplace_back("duration", absl::StrCat(config_.options.duration.count(), "ms"));
   return command(values, Setting::Echo::run);

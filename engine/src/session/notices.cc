@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cstdio>
+#include <cstring>
 #include <mutex>
 
 #include "execute/wire.h"
@@ -14,7 +15,7 @@ constinit std::mutex mutex;
 std::atomic<std::uint64_t> last_number = 0;
 
 // A thread that dies belongs to its own law, or else most likely to the latest.
-thread_local Notices* this_threads = nullptr;
+thread_local Notices* of_this_thread = nullptr;
 std::atomic<Notices*> latest = nullptr;
 
 }  // namespace
@@ -34,19 +35,20 @@ Notices::Notices(const Definition& law, std::string farewell)
       farewell_(std::move(farewell)),
       board_(farewell_.empty() ? own_board() : nullptr),
       number_(++last_number) {
-  latest = this_threads = this;
+  latest = of_this_thread = this;
   watch_.emplace(last_act);
 }
 
 Notices::~Notices() {
   stop_watching();
   post(done, {});
+  if (slate_ != nullptr) slate_->law = 0;
 }
 
 void Notices::stop_watching() {
   Notices* self = this;
   latest.compare_exchange_strong(self, nullptr);
-  if (this_threads == this) this_threads = nullptr;
+  if (of_this_thread == this) of_this_thread = nullptr;
   watch_.reset();
 }
 
@@ -55,6 +57,24 @@ void Notices::post(Kind kind, std::string_view bytes) const {
   const std::string message = encode(number_).append(bytes);
   const std::lock_guard lock(mutex);
   board_->notices.send(kind, message, wait_a_moment);
+}
+
+void Notices::chalk(const Whereabouts& here) {
+  if (board_ == nullptr) return;
+  for (auto each = board_->slates().begin(); slate_ == nullptr && each != board_->slates().end();
+       ++each) {
+    if (std::uint64_t free = 0; each->law.compare_exchange_strong(free, number_)) slate_ = &*each;
+  }
+  const shrink::Nodes record = here.input.record;
+  if (slate_ == nullptr || record.size() > Board::Slate::most_nodes) {
+    if (slate_ != nullptr) slate_->number = 0;
+    return post(whereabouts, encode(here));
+  }
+  slate_->number = here.number;
+  slate_->seed = here.input.seed;
+  slate_->index = here.input.index;
+  slate_->size = record.size();
+  if (!record.empty()) std::memcpy(slate_->nodes, record.data(), record.size_bytes());
 }
 
 std::shared_ptr<Position> Notices::take_position(std::chrono::milliseconds limit) {
@@ -73,7 +93,7 @@ std::shared_ptr<Position> Notices::take_position(std::chrono::milliseconds limit
 }
 
 void Notices::last_act(int cause) {
-  const Notices* own = this_threads != nullptr ? this_threads : latest.load();
+  const Notices* own = of_this_thread != nullptr ? of_this_thread : latest.load();
   Board* board = own != nullptr ? own->board_ : nullptr;
   if (board == nullptr) {
     if (own != nullptr && cause != platform::by_sanitizer)

@@ -6,6 +6,7 @@
 #include <optional>
 
 #include "execute/channel.h"
+#include "search/run.h"
 
 namespace lawful::detail {
 
@@ -31,6 +32,16 @@ struct Board {
   std::atomic<std::size_t> threads_used = 0;
   alignas(Thread) std::byte thread_bytes[most_threads * sizeof(Thread)];
   Thread* threads() { return reinterpret_cast<Thread*>(thread_bytes); }
+  // Guided cases come too fast for notices, so each is written over the last.
+  struct Slate {
+    static constexpr std::size_t most_nodes = 1 << 17;
+    std::atomic<std::uint64_t> law;
+    std::uint64_t number, seed, index, size;
+    std::byte nodes[most_nodes * sizeof(shrink::Node)];
+  };
+  static constexpr std::size_t most_slates = 16;
+  alignas(Slate) std::byte slate_bytes[most_slates * sizeof(Slate)];
+  std::span<Slate> slates() { return {reinterpret_cast<Slate*>(slate_bytes), most_slates}; }
   Channel witness;
   Pipe notices;
 };
@@ -58,6 +69,9 @@ class Notices {
   static bool are_heard();
   void post(Kind kind, std::string_view bytes) const;
 
+  // Tells of a guided case.
+  void chalk(const Whereabouts& here);
+
   // For the calling thread.
   std::shared_ptr<Position> take_position(std::chrono::milliseconds limit);
   // For the calling thread's law.
@@ -72,6 +86,7 @@ class Notices {
   std::string farewell_;
   Board* board_;
   std::uint64_t number_;
+  Board::Slate* slate_ = nullptr;
   std::optional<platform::DeathWatch> watch_;
 };
 

@@ -43,8 +43,9 @@ class Postmortem {
   // A replay is meant to crash in place.
   bool is_wanted() const { return config_.crash_time_limit.count() > 0 && config_.replay.empty(); }
 
-  // False if the case is not a random one, and so is not lost anyway.
+  // Keeps a case that has no token yet. False if it is a given one, and so is not lost anyway.
   bool save_by_number() {
+    if (here_.origin == Origin::guided && remains_.best.empty()) return save_guided();
     if (!is_numbered(here_) || !remains_.best.empty()) return false;
     for (const std::uint64_t index : running())
       session_.keep({.seed = here_.input.seed, .index = index}, remains_.death.cause);
@@ -121,6 +122,22 @@ class Postmortem {
     return indices;
   }
 
+  // Its record is whole only once the generators have run on it.
+  bool save_guided() {
+    Outcome seen;
+    try {
+      if (const auto [channel, process] = std::exchange(remains_.witness, {}); channel != nullptr)
+        seen = run_in_existing(*channel, process, here_.input);
+      if (seen.record.empty()) in_workers(worker_plan())->run(here_.input, {.quiet = true}, seen);
+    } catch (const NoWorker&) {  // The seed is all that is left.
+    }
+    if (seen.record.empty()) return false;
+    const std::string token = token_of(pack(mark_of(remains_.law.key()), seen.record));
+    session_.keep({.token = token}, remains_.death.cause);
+    say("Running case:      " + session_.commands().replay_case(token) + "\n");
+    return true;
+  }
+
   WorkerPlan worker_plan() const {
     WorkerPlan workers = session_.worker_plan(nullptr);
     workers.rules.isolates = false;
@@ -147,7 +164,7 @@ class Postmortem {
   Reported without_workers(const std::string& reason) {
     Outcome seen{.record = here_.input.record};
     try {
-      if (const auto [channel, process] = remains_.witness; channel != nullptr)
+      if (const auto [channel, process] = std::exchange(remains_.witness, {}); channel != nullptr)
         seen = run_in_existing(*channel, process, here_.input);
     } catch (const NoWorker&) {  // The case is still known by its number.
     }
@@ -156,6 +173,7 @@ class Postmortem {
     session_.ran(seen, here_.origin);
     Result result = first_result(remains_.law, config_.options);
     result.origin = here_.origin;
+    result.guidance.cases = result.rerun.guided_cases = here_.number;
     const bool is_small = is_numbered(here_) && is_enumerated(here_.input.index);
     result.cases = is_small ? 0 : 1;
     result.passed_over = here_.origin == Origin::generated && !is_small ? here_.input.index : 0;

@@ -113,7 +113,7 @@ Reported run_job(const Definition& law, Job job) {
   if (law.not_applicable) return reported(first_result(law, options));
 
   options.min_time = min_time_of(options);
-  const bool is_seeded = options.seed.has_value();
+  const bool is_seeded = job.is_seeded = options.seed.has_value();
   if (!is_seeded) options.seed = job.host.announced_seed ? *job.host.announced_seed : fresh_seed();
   Plan plan = session.make_plan(!is_seeded);
   if (!job.config.log.empty()) platform::append(job.config.log, "");

@@ -16,13 +16,10 @@
 
 namespace lawful::detail {
 namespace fs = std::filesystem;
-namespace {
 
 std::string hash_text(const std::string& text) {
   return absl::StrCat(absl::Hex(XXH3_64bits(text.data(), text.size()) >> 16U, absl::kZeroPad12));
 }
-
-}  // namespace
 
 SavedCase parse_saved_case(std::string_view text) {
   SavedCase saved;

@@ -24,7 +24,7 @@ Session::Session(const Outline& law, const Job& job)
 
 Plan Session::make_plan(bool loads) {
   const Config& config = job_.config;
-  Plan plan{config.options};
+  Plan plan{.options = config.options, .is_seeded = job_.is_seeded};
   if (!config.replay.empty()) {
     plan.only = {Origin::replayed, config.replay};
   } else if (!config.resume.empty()) {
@@ -83,6 +83,26 @@ Reported Session::conclude(const Result& result) {
 
 void Session::at(const Whereabouts& whereabouts) {
   if (notices_ != nullptr) notices_->post(Notices::whereabouts, encode(whereabouts));
+}
+
+void Session::guided_to(const Whereabouts& whereabouts) {
+  if (notices_ != nullptr) notices_->chalk(whereabouts);
+}
+
+std::vector<shrink::Record> Session::exchange(const std::vector<const shrink::Record*>& kept,
+                                              bool prunes, bool takes) {
+  if (job_.config.cache.empty()) return {};
+  // A build that sees no edges would prune the cases that another has kept for theirs.
+  const std::string name = StrCat(platform::is_instrumented() ? "corpus" : "scores",
+                                  job_.ordinal == 0 ? "" : StrCat("-", job_.ordinal + 1));
+  if (!corpus_) corpus_.emplace(cache_.own_folder() / name, mark_of(law_.key()));
+  corpus_->save(kept, prunes);
+  return takes && !job_.is_seeded ? corpus_->load() : std::vector<shrink::Record>{};
+}
+
+void Session::progressed(const Result::Guidance& so_far, Clock::duration time) {
+  say(StrCat("Law ", id_, ": ", std::chrono::duration_cast<std::chrono::seconds>(time).count(),
+             " s, ", describe(so_far), "\n"));
 }
 
 void Session::replaying(const Case& shown) {

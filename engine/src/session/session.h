@@ -6,6 +6,7 @@
 #include "search/run.h"
 #include "session/cache.h"
 #include "session/commands.h"
+#include "session/corpus_folder.h"
 #include "session/notices.h"
 
 namespace lawful::detail {
@@ -17,6 +18,7 @@ struct Job {
   Host host{};
   std::uint64_t ordinal = 0;  // Tells apart laws of one name in a test.
   std::chrono::milliseconds patience{0};
+  bool is_seeded = false;  // By the user.
 };
 
 class Session final : public Observer {
@@ -32,7 +34,7 @@ class Session final : public Observer {
 
   void keep(SavedCase saved, const Fault& fault);
   const ShellCommands& commands() const { return commands_; }
-  void tell(const Notices* notices) { notices_ = notices; }
+  void tell(Notices* notices) { notices_ = notices; }
   // Says that the failure shows only with the C library's heap check, which `variables` turn on.
   void needs_heap_check(const std::vector<std::string>& variables);
 
@@ -42,6 +44,10 @@ class Session final : public Observer {
   void improved(std::string_view packed) override;
   void running_ahead(const std::vector<shrink::Record>& candidates) override;
   void saved_case_passed(std::size_t index, bool stale) override { cache_.passed(index, stale); }
+  void guided_to(const Whereabouts& whereabouts) override;
+  std::vector<shrink::Record> exchange(const std::vector<const shrink::Record*>& kept, bool prunes,
+                                       bool takes) override;
+  void progressed(const Result::Guidance& so_far, Clock::duration time) override;
   bool wants_every_case() const override { return !job_.config.log.empty(); }
   void ran(const Outcome& outcome, Origin origin) override;
 
@@ -54,7 +60,8 @@ class Session final : public Observer {
   std::string id_in_test_;
   Cache cache_;
   ShellCommands commands_;
-  const Notices* notices_ = nullptr;
+  std::optional<CorpusFolder> corpus_;
+  Notices* notices_ = nullptr;
   bool needs_heap_check_ = false;
   double run_start_ =
       std::chrono::duration<double>(std::chrono::system_clock::now().time_since_epoch()).count();

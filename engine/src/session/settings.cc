@@ -99,6 +99,8 @@ constexpr auto table = std::to_array<Setting>({
     {"scale", "X", "Multiply each law's number of cases, and its time", run, scale_cases},
     {"duration", "TIME", "Run each law for this long, not for a number of cases", never,
      [](Config& c, Text t) { c.options.duration = parse_time(t); }},
+    {"guided-cases", "N", "Cases that are steered by coverage or by scores; 0 is off", run,
+     [](Config& c, Text t) { c.options.guided_cases = parse_count(t); }},
     {"first-case", "N", "Pass over this many cases", run,
      [](Config& c, Text t) { c.options.first_case = parse_count(t); }},
     {"shard", "I/N", "Run only share I of N of each law's cases", never, choose_shard},

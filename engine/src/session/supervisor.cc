@@ -43,6 +43,7 @@ class Supervisor {
       Remains& remains = *running.insert(likeliest ? running.begin() : running.end(),
                                          remains_of(notices, hung ? hang_ : ending.text()));
       if (!hung) remains.death.cause = board_.last_words.explain(ending, "");
+      read_slate(number, remains.death.whereabouts);
       for (const Board::Thread& thread : threads()) {
         if (thread.law == number) remains.death.indices.push_back(thread.position.index);
       }
@@ -64,6 +65,19 @@ class Supervisor {
     decode(notices[Notices::whereabouts], remains.death.whereabouts);
     if (!notices[Notices::ahead].empty()) decode(notices[Notices::ahead], remains.ahead);
     return remains;
+  }
+
+  void read_slate(std::uint64_t law, Whereabouts& here) {
+    for (const Board::Slate& slate : board_.slates()) {
+      if (here.origin != Origin::guided || here.fault || slate.law != law || slate.number == 0)
+        continue;
+      here.number = slate.number;
+      here.input.seed = slate.seed;
+      here.input.index = slate.index;
+      const auto* nodes = reinterpret_cast<const shrink::Node*>(slate.nodes);
+      here.input.record.assign(nodes,
+                               nodes + std::min<std::size_t>(slate.size, Board::Slate::most_nodes));
+    }
   }
 
   std::span<Board::Thread> threads() { return {board_.threads(), board_.threads_used}; }

@@ -48,6 +48,13 @@ Gen<T> make_gen(F function) {
   return Gen<T>(Handle(new FunctionGenerator<T, F>(static_cast<F&&>(function))));
 }
 
+// The same, for one whose function owns `parts`.
+template <class T, class F>
+Gen<T> make_gen(Layout layout, const Handle* parts, std::size_t count, F function) {
+  return Gen<T>(Handle(new FunctionGenerator<T, F>(static_cast<F&&>(function)))
+                    .laid_out(layout, parts, count));
+}
+
 void sample(std::uint64_t seed, shrink::Record* record, FunctionRef<void(Source&)> generate);
 
 // Generates an argument, a member or an element.
@@ -82,26 +89,28 @@ struct Slots<std::index_sequence<I...>, Ts...> : Slot<I, Ts>... {
 
 template <class U, Form Shown, class T, class F>
 Gen<U> mapped(const Handle& gen, F f) {
-  return make_gen<U>([gen, f = static_cast<F&&>(f)](Source& source) -> U {
-    if constexpr (may_have_gap<U>()) {
-      Making making(source, Shown, Types<U>{});
-      return call_exactly(f, making.noted(gen.generate<T>(source)));
-    } else if constexpr (std::is_arithmetic_v<T>) {
-      return call_exactly(f, gen.generate<T>(source));
-    } else {
-      return f(gen.generate<T>(source));
-    }
-  });
+  return make_gen<U>(Shown == Form::same ? Layout::same : Layout::function, &gen, 1,
+                     [gen, f = static_cast<F&&>(f)](Source& source) -> U {
+                       if constexpr (may_have_gap<U>()) {
+                         Making making(source, Shown, Types<U>{});
+                         return call_exactly(f, making.noted(gen.generate<T>(source)));
+                       } else if constexpr (std::is_arithmetic_v<T>) {
+                         return call_exactly(f, gen.generate<T>(source));
+                       } else {
+                         return f(gen.generate<T>(source));
+                       }
+                     });
 }
 
 template <class U, class T, class F>
 Gen<U> bound(const Handle& gen, F f) {
-  return make_gen<U>([gen, f = static_cast<F&&>(f)](Source& source) -> U {
-    const Source::Level level(source);
-    const Source::Group group(source, Role::dependent);
-    MakingOf<U> making(source, Form::bound, Types<U>{});
-    return call_exactly(f, making.noted(gen.generate<T>(source))).generate(source);
-  });
+  return make_gen<U>(
+      Layout::function, nullptr, 0, [gen, f = static_cast<F&&>(f)](Source& source) -> U {
+        const Source::Level level(source);
+        const Source::Group group(source, Role::dependent);
+        MakingOf<U> making(source, Form::bound, Types<U>{});
+        return call_exactly(f, making.noted(gen.generate<T>(source))).generate(source);
+      });
 }
 
 }  // namespace detail
@@ -142,6 +151,7 @@ class [[nodiscard]] Gen {
   template <detail::Function<const T&> P>
   Gen filter(P keep, std::source_location place = std::source_location::current()) const {
     return detail::make_gen<T>(
+               detail::Layout::same, &handle_, 1,
                [gen = handle_, keep = static_cast<P&&>(keep), place](Source& source) -> T {
                  for (Source::Filter filter(source);; filter.refuse(place)) {
                    T value = gen.template generate<T>(source);
@@ -153,10 +163,11 @@ class [[nodiscard]] Gen {
 
   // The value stays as it was generated, though it can still be deleted from a container.
   Gen no_shrink() const {
-    return detail::make_gen<T>([gen = handle_](Source& source) -> T {
-             const Source::Freeze freeze(source);
-             return gen.template generate<T>(source);
-           })
+    return detail::make_gen<T>(detail::Layout::same, &handle_, 1,
+                               [gen = handle_](Source& source) -> T {
+                                 const Source::Freeze freeze(source);
+                                 return gen.template generate<T>(source);
+                               })
         .named(handle_.name());
   }
 

@@ -53,6 +53,8 @@ class Source final {
     if (record_ != nullptr) record_constant();
   }
   unsigned size();
+  // Records `no_shrink` values as it does any others, so that guidance can change them.
+  void thaw() { freezes_ = false; }
 
   [[noreturn]] void reject(detail::Rejection rejection);
   const detail::Rejection& rejection() const { return rejection_; }
@@ -98,6 +100,7 @@ class Source final {
   std::optional<unsigned> fixed_size_;
   unsigned depth_ = 0;
   unsigned frozen_ = 0;
+  bool freezes_ = true;
   bool drawing_ = false;
 };
 
@@ -304,9 +307,9 @@ class Source::Resize {
 
 class Source::Freeze {
  public:
-  explicit Freeze(Source& source) : source_(source) { ++source.frozen_; }
+  explicit Freeze(Source& source) : source_(source) { source.frozen_ += source.freezes_ ? 1 : 0; }
   Freeze(const Freeze&) = delete;
-  ~Freeze() { --source_.frozen_; }
+  ~Freeze() { source_.frozen_ -= source_.freezes_ ? 1 : 0; }
 
  private:
   Source& source_;

@@ -13,15 +13,16 @@
 
 namespace lawful::detail {
 
-// Aborts if the law fails.
+// These abort if the law fails.
+Law with_examples_run(const Law& law);
 void fuzz_once(const Law& law, const std::uint8_t* data, std::size_t size);
 
 }  // namespace lawful::detail
 
-#define LAWFUL_FUZZ(...)                                                              \
-  extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) { \
-    static const ::lawful::Law lawful_fuzzed = __VA_ARGS__;                           \
-    ::lawful::detail::fuzz_once(lawful_fuzzed, data, size);                           \
-    return 0;                                                                         \
-  }                                                                                   \
+#define LAWFUL_FUZZ(...)                                                                         \
+  extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) {            \
+    static const ::lawful::Law lawful_fuzzed = ::lawful::detail::with_examples_run(__VA_ARGS__); \
+    ::lawful::detail::fuzz_once(lawful_fuzzed, data, size);                                      \
+    return 0;                                                                                    \
+  }                                                                                              \
   static_assert(true)

@@ -27,6 +27,8 @@ struct Input {
     token,      // From `record`, which must fit the law.
     candidate,  // From `record`, or the nearest choices that fit.
     bytes,      // From a fuzzer's `bytes`.
+    guided,     // From a `record` that has been changed, or if that is empty, as a generated one.
+    retraced,   // From the choices that would make example `index`, and the draws in `record`.
   };
 
   Kind kind = Kind::generated;
@@ -51,6 +53,11 @@ struct Sighting {
   Int128 value;
 };
 
+using Scores = std::vector<Score>;
+inline constexpr std::size_t most_score_names = 100;  // Names that are computed may have no end.
+// Keeps the higher score of each name.
+void add_scores(const Scores& more, Scores& best);
+
 struct Outcome {
   Verdict verdict = Verdict::passed;
   Fault fault{};         // For a skip or a discard, its message is the reason.
@@ -61,6 +68,7 @@ struct Outcome {
   shrink::Record record{};   // The choices that it made.
   Case shown{};
   std::vector<std::string> labels{};
+  Scores scores{};
   std::vector<Sighting> sightings{};
   std::vector<shrink::Lookalike> lookalikes{};
   std::vector<FieldNames> structs{};
@@ -107,6 +115,7 @@ struct Tally {
   std::vector<std::uint64_t> distinct{};  // Kept only until there are more than a few.
   std::optional<Fault> fault{};
   std::uint64_t failed_index = 0;
+  Scores scores{};
   Findings findings{};
   LengthsByWidth lengths{};
 };

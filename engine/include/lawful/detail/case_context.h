@@ -44,6 +44,7 @@ class CaseContext final : Call {
   void skip(std::string reason);
   void discard(Rejection rejection);
   void label(std::string_view name, bool applies);
+  void score(std::string_view name, double value);
 
   // Only a case that is described has text. Each of these returns the place of what it adds.
   bool is_described() const { return description_ != nullptr; }
@@ -106,8 +107,8 @@ class CaseContext final : Call {
     }
     return state_.load(std::memory_order_acquire) == 0 && source->rejection().reason == nullptr;
   }
-  // Gives the verdict and the fault, and returns any cause of a discard. Throws a Doubt if the case
-  // ran side by side with others, and may have been given what was theirs.
+  // Gives the verdict, the fault and the scores, and returns any cause of a discard. Throws a Doubt
+  // if the case ran side by side with others, and may have been given what was theirs.
   Rejection conclude(Outcome& outcome);
 
   // Threads draw in any order, and the shrinker needs the same record for the same case. This puts
@@ -118,6 +119,11 @@ class CaseContext final : Call {
   void take_fingerprints(bool on) {
     takes_fingerprints_ = on;
     describes = on || is_described();
+  }
+  // For the rest of the scope, `act` is called between the arguments and the body.
+  void call_before_body(const FunctionRef<void()>& act) {
+    before_body_ = &act;
+    describes = true;
   }
   // That of the latest case, with its draws. Nothing, if it has other values or a program.
   std::optional<std::uint64_t> fingerprint() const { return fingerprint_; }
@@ -133,6 +139,7 @@ class CaseContext final : Call {
   static constexpr unsigned troubled = 1;
   static constexpr unsigned labelled_elsewhere = 2;
   static constexpr unsigned forked = 4;
+  static constexpr unsigned scored = 8;
 
   class Children;
   static void prepare_fork();
@@ -152,6 +159,7 @@ class CaseContext final : Call {
   bool generating_ = false;
   std::atomic<const void*> drawer_ = nullptr;  // The thread whose turn it is to use the source.
 
+  const FunctionRef<void()>* before_body_ = nullptr;
   bool takes_fingerprints_ = false;
   std::optional<std::uint64_t> fingerprint_;
 
@@ -164,6 +172,7 @@ class CaseContext final : Call {
   std::optional<Fault> fault_;
   std::optional<std::string> skip_;
   Rejection discard_;
+  Scores scores_;
   std::optional<Doubt> doubt_;
   std::unique_ptr<Children> children_;
   std::vector<std::shared_ptr<void>> held_;

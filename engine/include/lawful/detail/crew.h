@@ -19,11 +19,11 @@ struct Doubt {
 };
 
 // Does one job on the thread numbered `lane`, and returns its fault if it has one.
-using Job = FunctionRef<const Fault*(std::size_t job, std::size_t lane)>;
+using DoJob = FunctionRef<const Fault*(std::size_t job, std::size_t lane)>;
 
 // Starts the jobs in order. Lane 0 is the calling thread, and each other ends with `leave(lane)`.
 // Returns the doubts whose faults no job had by itself, as those must fail the run all the same.
-std::vector<Doubt> side_by_side(std::size_t jobs, std::size_t lanes, Job job,
+std::vector<Doubt> side_by_side(std::size_t jobs, std::size_t lanes, DoJob job,
                                 FunctionRef<void(std::size_t lane)> leave);
 
 // Whether the calling thread is doing a job while others may be.

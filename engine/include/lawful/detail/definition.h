@@ -23,7 +23,7 @@ struct Outline {
   std::size_t sharers = 1;  // The instances that have that key.
 
   Options options{};
-  std::size_t example_count = 0;
+  std::vector<std::string> example_files{};  // For each example, its file or nothing.
   std::vector<std::string> pins{};
   std::vector<Cover> covers{};
   Pool pool{};
@@ -41,13 +41,21 @@ struct Outline {
   std::string full_name() const { return suite.empty() ? name : suite + "." + name; }
 };
 
+struct ExampleCase {
+  // Adds the choices with which `gens` would make the values. False if it cannot find them.
+  bool retrace(const Handle* gens, shrink::Record& record) const;
+
+  std::vector<Handle> values;  // Each is a constant.
+  std::vector<TakeApart> take_apart;
+};
+
 // What a Law is made of.
 struct Definition : Outline {
   std::vector<Handle> gens{};
   std::vector<const void*> types{};
   std::vector<std::string> names{};  // Of the arguments.
   std::shared_ptr<const Body> body{};
-  std::vector<std::vector<Handle>> examples{};
+  std::vector<ExampleCase> examples{};
 };
 
 }  // namespace lawful::detail

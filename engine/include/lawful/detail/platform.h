@@ -13,6 +13,10 @@
 #include "lawful/detail/function_ref.h"
 #include "lawful/result.h"
 
+namespace lawful::detail {
+struct Meter;
+}
+
 namespace lawful::detail::platform {
 
 // ---- This process ----
@@ -168,6 +172,15 @@ class DeathWatch {
 // For a last act. Leaves a copy of the dying process to do `work`, as a child of its parent and
 // with none of its files, locks or sockets. Returns the copy's id.
 int leave_copy(FunctionRef<void()> work);
+
+// ---- Instrumented code ----
+
+// Whether the program has the hooks of `lawful::coverage`.
+bool is_instrumented();
+// Where those hooks look for the calling thread's Meter.
+Meter** coverage_meter();
+// Stands for an address of code, and is the same wherever the program is loaded.
+std::uint64_t name_of_code(std::uintptr_t address);
 
 // ---- Sanitizers ----
 

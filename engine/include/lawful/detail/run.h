@@ -13,6 +13,9 @@ std::optional<Fault> try_bytes(const Law& law, std::string_view bytes);
 // Runs it for a report, and does not shrink it.
 Result check_bytes(const Law& law, std::string_view bytes);
 
+// Runs only the examples and the pins, and shrinks none.
+Result check_given(const Law& law);
+
 std::uint64_t fresh_seed();
 
 // A result for a law that could not be run.

@@ -33,6 +33,9 @@ std::string read_file(const std::filesystem::path& path);
 std::filesystem::path save_case(const std::filesystem::path& folder, const std::string& law,
                                 const SavedCase& saved);
 
+// Twelve hexadecimal digits, for the name of a file.
+std::string hash_text(const std::string& text);
+
 std::filesystem::path folder_of_law(const std::filesystem::path& cache, const std::string& program,
                                     const std::string& law);
 

@@ -15,10 +15,13 @@ class RecordChooser final : public Chooser {
   enum class Purpose : std::uint8_t {
     shrinking,  // Drops candidates that outgrow the record, or that change a no_shrink value.
     replaying,
+    mutating,  // Drops only cases that are far larger than the record.
   };
 
   // Its source must have a record.
   RecordChooser(shrink::Nodes guide, Purpose purpose);
+  // Starts another case, with the same purpose.
+  void restart(shrink::Nodes guide);
 
   std::uint64_t integer(const Bounds& bounds) override;
   double real(const RealBounds& bounds) override;
@@ -58,6 +61,7 @@ class RecordChooser final : public Chooser {
   bool may_scatter() const { return scatters_ && frames_.size() < 10 && source_->depth() < 4; }
   std::uint64_t scattered(const Bounds& bounds);
   double scattered(const RealBounds& bounds);
+  std::uint64_t scattered_length();
 
   shrink::Nodes guide_;
   Purpose purpose_;

@@ -57,23 +57,25 @@ Gen<C> sequences(const Gen<T>& element, Lengths lengths) {
     if (const Bounds* bounds = element.handle().bounds())
       return integer_vectors<T>(*bounds, lengths);
   }
-  return make_gen<C>([gen = element.handle(), lengths](Source& source) {
-    C container;
-    MakingOf<C> making(source, Form::list, Types<C>{});
-    const Source::Sequence sequence(source, lengths);
-    if constexpr (requires { container.reserve(sequence.length); })
-      container.reserve(sequence.length);
-    for (std::size_t i = 0; i < sequence.length; ++i) {
-      if constexpr (Converts<typename C::value_type, T>) {
-        // `fitting` has checked an integer.
-        detail::add(container, static_cast<typename C::value_type>(generate_part<T>(gen, source)));
-      } else {
-        detail::add(container, making.noted(generate_part<T>(gen, source)));
-      }
-    }
-    if constexpr (requires { container.before_begin(); }) container.reverse();
-    return container;
-  });
+  return make_gen<C>(
+      Layout::list, &element.handle(), 1, [gen = element.handle(), lengths](Source& source) {
+        C container;
+        MakingOf<C> making(source, Form::list, Types<C>{});
+        const Source::Sequence sequence(source, lengths);
+        if constexpr (requires { container.reserve(sequence.length); })
+          container.reserve(sequence.length);
+        for (std::size_t i = 0; i < sequence.length; ++i) {
+          if constexpr (Converts<typename C::value_type, T>) {
+            // `fitting` has checked an integer.
+            detail::add(container,
+                        static_cast<typename C::value_type>(generate_part<T>(gen, source)));
+          } else {
+            detail::add(container, making.noted(generate_part<T>(gen, source)));
+          }
+        }
+        if constexpr (requires { container.before_begin(); }) container.reverse();
+        return container;
+      });
 }
 
 template <class A, class T, std::size_t... I>
@@ -113,7 +115,7 @@ K next_key(Source::Attempts& attempts, const Gen<K>& keys, Source& source) {
 
 template <class C, class K>
 Gen<C> sets(const Gen<K>& keys, Lengths lengths, std::source_location place) {
-  return make_gen<C>([keys, lengths, place](Source& source) {
+  return make_gen<C>(Layout::list, &keys.handle(), 1, [keys, lengths, place](Source& source) {
     C set;
     MakingOf<C> making(source, Form::list, Types<C>{});
     for (Source::Attempts attempts(source, lengths, too_few(place), keys_of<C>(keys.handle()));
@@ -131,7 +133,8 @@ Gen<C> sets(const Gen<K>& keys, Lengths lengths, std::source_location place) {
 
 template <class C, class K, class V>
 Gen<C> maps(const Gen<K>& keys, const Gen<V>& values, Lengths lengths, std::source_location place) {
-  return make_gen<C>([keys, values, lengths, place](Source& source) {
+  const Handle parts[] = {keys.handle(), values.handle()};
+  return make_gen<C>(Layout::entries, parts, 2, [keys, values, lengths, place](Source& source) {
     C map;
     MakingOf<C> making(source, Form::entries, Types<C>{});
     for (Source::Attempts attempts(source, lengths, too_few(place), keys_of<C>(keys.handle()));
@@ -225,20 +228,21 @@ Gen<std::vector<T>> unique_vector(const Gen<T>& element, Key key, detail::Length
                                   detail::Length max = detail::any_length,
                                   std::source_location place = std::source_location::current()) {
   const detail::Lengths lengths = detail::lengths_of(min, max);
-  return detail::make_gen<std::vector<T>>([element, key, lengths, place](Source& source) {
-    std::vector<T> values;
-    detail::MakingOf<T> making(source, detail::Form::list, detail::Types<std::vector<T>>{});
-    std::set<detail::ResultOf<Key, const T&>> seen;
-    for (Source::Attempts attempts(source, lengths, detail::too_few(place)); attempts.more();) {
-      T value = element.generate(source);
-      const auto& its_key = key(making.noted(static_cast<const T&>(value)));
-      const bool is_new = detail::is_usable_key(its_key) && seen.insert(its_key).second;
-      if (is_new) values.push_back(static_cast<T&&>(value));
-      making.keep(is_new, 1);
-      attempts.keep(is_new);
-    }
-    return values;
-  });
+  return detail::make_gen<std::vector<T>>(
+      detail::Layout::list, &element.handle(), 1, [element, key, lengths, place](Source& source) {
+        std::vector<T> values;
+        detail::MakingOf<T> making(source, detail::Form::list, detail::Types<std::vector<T>>{});
+        std::set<detail::ResultOf<Key, const T&>> seen;
+        for (Source::Attempts attempts(source, lengths, detail::too_few(place)); attempts.more();) {
+          T value = element.generate(source);
+          const auto& its_key = key(making.noted(static_cast<const T&>(value)));
+          const bool is_new = detail::is_usable_key(its_key) && seen.insert(its_key).second;
+          if (is_new) values.push_back(static_cast<T&&>(value));
+          making.keep(is_new, 1);
+          attempts.keep(is_new);
+        }
+        return values;
+      });
 }
 
 // All of `values`, in any order. It shrinks to the order given.

@@ -94,14 +94,15 @@ class Selection {
   template <class T>
   Gen<T> gen() && {
     finish();
-    return make_gen<T>([all = static_cast<Selection&&>(*this)](Source& source) -> T {
-      const Source::Branch branch(source, all.alternatives_);
-      if constexpr (has_lookalike<T>()) {
-        if (source.narrator != nullptr && branch.index > 0) [[unlikely]]
-          return noted<T>(all.first_[branch.index], branch, source);
-      }
-      return all.first_[branch.index].template generate<T>(source);
-    });
+    return make_gen<T>(Layout::choice, first_, alternatives_.count,
+                       [all = static_cast<Selection&&>(*this)](Source& source) -> T {
+                         const Source::Branch branch(source, all.alternatives_);
+                         if constexpr (has_lookalike<T>()) {
+                           if (source.narrator != nullptr && branch.index > 0) [[unlikely]]
+                             return noted<T>(all.first_[branch.index], branch, source);
+                         }
+                         return all.first_[branch.index].template generate<T>(source);
+                       });
   }
 
  private:

@@ -31,16 +31,19 @@ void name_fields(const Source::Group& group, Making& making, std::index_sequence
 template <class R, class F, std::size_t... I, class... Ts>
 Gen<R> build(F f, std::index_sequence<I...> /*members*/, const Gen<Ts>&... gens) {
   const std::array<Handle, sizeof...(Ts)> all{gens.handle()...};
-  return make_gen<R>([f = static_cast<F&&>(f), all](Source& source) -> R {
-    const Source::Group group(source);
-    MakingOf<R> making(source, form_of<F>, Types<R>{});
-    if constexpr (form_of<F> == Form::aggregate) {
-      if (source.narrator != nullptr) [[unlikely]]
-        name_fields<R>(group, making, std::index_sequence<I...>{});
-    }
-    [[maybe_unused]] Slots<std::index_sequence<I...>, Ts...> values(all.data(), source, making);
-    return call_exactly(f, static_cast<Ts&&>(static_cast<Slot<I, Ts>&>(values).value)...);
-  });
+  return make_gen<R>(
+      form_of<F> == Form::mapped || form_of<F> == Form::constructor ? Layout::function
+                                                                    : Layout::fields,
+      all.data(), all.size(), [f = static_cast<F&&>(f), all](Source& source) -> R {
+        const Source::Group group(source);
+        MakingOf<R> making(source, form_of<F>, Types<R>{});
+        if constexpr (form_of<F> == Form::aggregate) {
+          if (source.narrator != nullptr) [[unlikely]]
+            name_fields<R>(group, making, std::index_sequence<I...>{});
+        }
+        [[maybe_unused]] Slots<std::index_sequence<I...>, Ts...> values(all.data(), source, making);
+        return call_exactly(f, static_cast<Ts&&>(static_cast<Slot<I, Ts>&>(values).value)...);
+      });
 }
 
 template <class T>
@@ -51,7 +54,7 @@ inline constexpr Form form_of<Construct<T>> = TupleLike<T>             ? Form::l
 // `R{}`, or `wrap` of a value: an optional, or a pointer.
 template <class R, class T, class Wrap>
 Gen<R> maybe(const Gen<T>& gen, Wrap wrap) {
-  return make_gen<R>([gen, wrap](Source& source) -> R {
+  return make_gen<R>(Layout::maybe, &gen.handle(), 1, [gen, wrap](Source& source) -> R {
     static constexpr std::array<std::uint64_t, 2> one_in_four{1, 4};
     const Source::Branch branch(source, {2, one_in_four.data()});
     if (branch.index == 1) {
@@ -170,15 +173,16 @@ class Draw {
 //   })
 template <detail::Function<Draw&> F, class T = detail::ResultOf<F, Draw&>>
 Gen<T> compose(F f) {
-  return detail::make_gen<T>([f = static_cast<F&&>(f)](Source& source) -> T {
-    const Source::Level level(source);
-    const Source::Group parts(source, detail::Role::dependent, detail::Scope::parts);
-    std::optional<detail::Making> making;
-    if constexpr (detail::may_have_gap<T>())
-      making.emplace(source, detail::Form::mapped, detail::Types<T>{});
-    Draw draw(source, making ? &*making : nullptr);
-    return f(draw);
-  });
+  return detail::make_gen<T>(
+      detail::Layout::function, nullptr, 0, [f = static_cast<F&&>(f)](Source& source) -> T {
+        const Source::Level level(source);
+        const Source::Group parts(source, detail::Role::dependent, detail::Scope::parts);
+        std::optional<detail::Making> making;
+        if constexpr (detail::may_have_gap<T>())
+          making.emplace(source, detail::Form::mapped, detail::Types<T>{});
+        Draw draw(source, making ? &*making : nullptr);
+        return f(draw);
+      });
 }
 
 // Empty one time in four. It shrinks to empty.
@@ -199,7 +203,12 @@ template <class T, detail::Function<Gen<T>> Expand, detail::Integer Budget = int
 Gen<T> recursive(const Gen<T>& leaf, const Expand& expand, Budget budget = 100,
                  Depth depth = detail::most_choices) {
   const detail::Recursive self(leaf.handle(), budget, depth);
-  return detail::gen_of<T>(self.owner(expand(detail::gen_of<T>(self)).handle()));
+  const Gen<T> inner = detail::gen_of<T>(self);
+  const detail::Handle parts[] = {leaf.handle(), expand(inner).handle()};
+  inner.handle().laid_out(detail::Layout::recursion, parts, 2);
+  return Gen<T>(detail::gen_of<T>(self.owner(parts[1]))
+                    .handle()
+                    .laid_out(detail::Layout::recursion, parts, 2));
 }
 
 // Calls `make` each time a value is needed, so that functions that return generators can refer to
@@ -224,10 +233,11 @@ auto sized(F f) {
 // Runs `gen` at a fixed size: the usual length of its containers, and what `sized` sees.
 template <class T, detail::Integer Size>
 Gen<T> resize(Size size, const Gen<T>& gen) {
-  return detail::make_gen<T>([size = detail::checked_size(size), gen](Source& source) -> T {
-           const Source::Resize resize(source, size);
-           return gen.generate(source);
-         })
+  return detail::make_gen<T>(detail::Layout::same, &gen.handle(), 1,
+                             [size = detail::checked_size(size), gen](Source& source) -> T {
+                               const Source::Resize resize(source, size);
+                               return gen.generate(source);
+                             })
       .named(gen.handle().name());
 }
 

@@ -8,7 +8,7 @@
 
 namespace lawful::detail {
 
-inline constexpr std::size_t most_fields = 24;
+inline constexpr std::size_t most_fields = 26;
 
 template <std::size_t>
 struct AnyField {
@@ -183,6 +183,10 @@ constexpr auto with_fields([[maybe_unused]] const T& value, Visit visit) {
   LAWFUL_DETAIL_FIELDS(22, a, b, c, d, e, f, g, h, i, j, k, l, m, n, o, p, q, r, s, t, u, v)
   LAWFUL_DETAIL_FIELDS(23, a, b, c, d, e, f, g, h, i, j, k, l, m, n, o, p, q, r, s, t, u, v, w)
   LAWFUL_DETAIL_FIELDS(24, a, b, c, d, e, f, g, h, i, j, k, l, m, n, o, p, q, r, s, t, u, v, w, x)
+  LAWFUL_DETAIL_FIELDS(25, a, b, c, d, e, f, g, h, i, j, k, l, m, n, o, p, q, r, s, t, u, v, w, x,
+                       y)
+  LAWFUL_DETAIL_FIELDS(26, a, b, c, d, e, f, g, h, i, j, k, l, m, n, o, p, q, r, s, t, u, v, w, x,
+                       y, z)
 #undef LAWFUL_DETAIL_FIELDS
   if constexpr (count == 0) return visit();
 }

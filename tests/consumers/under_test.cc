@@ -1,0 +1,3 @@
+#include <string>
+
+bool is_locked(const std::string& password) { return password != "open sesame"; }

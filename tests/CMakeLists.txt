@@ -55,6 +55,8 @@ if(CMAKE_CXX_FLAGS MATCHES "sanitize=address")
 endif()
 test_program(guided_subject SOURCES guided/subject.cc LINKS lawful::gtest GTest::gtest_main)
 lawful_instrument(guided_subject COVERAGE)
+# That check keeps a cache by address, whose misses would keep a seed from repeating its run.
+target_compile_options(guided_subject PRIVATE -fno-sanitize=vptr)
 
 find_package(Boost REQUIRED)
 tests(laws_test

@@ -36,7 +36,11 @@ TEST(Guidance, SolvesTheClassicPuzzles) {
 }
 
 TEST(Guidance, SolvesValuesThatAreDecodedScaledOrSummed) {
+#ifdef __clang__
+  expect_solved(puzzles::add_parsers, {"settings", "base64", "mixed"});
+#else
   expect_solved(puzzles::add_parsers, {"settings", "base64"});
+#endif
 }
 
 TEST(Guidance, ComesAfterTheRandomCasesAndCanBeTurnedOff) {

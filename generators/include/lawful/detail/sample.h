@@ -14,7 +14,7 @@ namespace lawful::detail {
 // A value, or a part of one.
 struct Sample {
   enum class Kind : std::uint8_t {
-    whole,
+    undivided,
     integer,  // In `number`.
     real,     // The same, as the bits of a double.
     text,     // In `parts`, one for each code unit of `number` bytes.
@@ -29,7 +29,7 @@ struct Sample {
   // Whether `gen`, which must be of the same type, makes this value of the choices in `source`.
   bool (*is_made)(const Sample& sample, const Generator& gen, Source& source);
   std::uint64_t number = 0;
-  Kind kind = Kind::whole;
+  Kind kind = Kind::undivided;
   std::vector<Sample> parts{};
 };
 
@@ -66,7 +66,7 @@ Sample sample_of(const T& value) {
   } else if constexpr (OneOf<T, float, double>) {
     sample.kind = real, sample.number = std::bit_cast<std::uint64_t>(double{value});
   } else if constexpr (Duration<T> && Standard<T>) {
-    sample.kind = Integer<typename T::rep> ? integer : Sample::Kind::whole,
+    sample.kind = Integer<typename T::rep> ? integer : Sample::Kind::undivided,
     sample.number = static_cast<std::uint64_t>(value.count());
   } else if constexpr (Range<T> && Standard<T> && !Path<T>) {
     sample.kind = Text<T> ? text : list, sample.number = sizeof(typename T::value_type);

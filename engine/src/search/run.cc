@@ -42,7 +42,10 @@ class Run {
     }
     if (plan_.only) return finish({given_[0].origin, given_[0].input});
 
-    if (plan_.ends_after_given) return;
+    if (plan_.ends_after_given) {
+      skipped_.reset();  // The fuzzer's inputs are still to come.
+      return given_.empty() ? void() : finish({given_.back().origin, given_.back().input});
+    }
     if (file_count() > 0)
       result_.remark = "Files that passed: " + show(file_count() - discarded_files_) + " (" +
                        show(discarded_files_) + " discarded).";

@@ -21,6 +21,7 @@ struct Score {
   double found = 0;
   double smallest = 0;
   double evaluations = 0;
+  double steps = 0;
 };
 
 Score score(const Problem& problem, std::uint64_t seeds = 100) {
@@ -30,13 +31,14 @@ Score score(const Problem& problem, std::uint64_t seeds = 100) {
     total.found += attempt.found ? 1 : 0;
     total.smallest += attempt.smallest ? 1 : 0;
     total.evaluations += static_cast<double>(attempt.evaluations);
+    total.steps += static_cast<double>(attempt.result.shrink.path.size());
     if (shows_misses && !attempt.smallest && !problem.name.empty()) {
       std::printf("  seed %lu: %.900s\n", seed, attempt.result.final_case.text().c_str());
     }
   }
   const double percent = 100.0 / static_cast<double>(seeds);
   return {total.found * percent, total.smallest * percent,
-          total.evaluations / std::max(total.found, 1.0)};
+          total.evaluations / std::max(total.found, 1.0), total.steps};
 }
 
 void table(const char* title, const std::vector<Problem>& ours,
@@ -65,12 +67,13 @@ void table(const char* title, const std::vector<Problem>& ours,
   print("mean, mean, sum", our_total, their_total);
 }
 
-// Leaves out each pass in turn, and names the problems that then end larger or cost half as much
-// again.
+// Leaves out each pass in turn, and names the problems that then end larger, or take half as many
+// evaluations or steps again.
 void ablate() {
   constexpr std::uint64_t seeds = 20;
   std::vector<Problem> all;
-  for (const auto set : {problems::public_challenges, problems::tuning_problems})
+  for (const auto set :
+       {problems::public_challenges, problems::tuning_problems, problems::wild_problems})
     std::ranges::move(set(), std::back_inserter(all));
   std::vector<Score> usual(all.size());
   std::ranges::transform(all, usual.begin(),
@@ -86,7 +89,9 @@ void ablate() {
     for (std::size_t i = 0; i < all.size(); ++i) {
       const Score without = score(all[i], seeds);
       const bool is_larger = without.smallest < usual[i].smallest;
-      if (!is_larger && without.evaluations < 1.5 * usual[i].evaluations) continue;
+      if (!is_larger && without.evaluations < 1.5 * usual[i].evaluations &&
+          without.steps < 1.5 * usual[i].steps)
+        continue;
       ++(is_larger ? larger : dearer);
       names += (names.empty() ? "" : ", ") + all[i].name;
     }

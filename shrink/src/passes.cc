@@ -16,6 +16,7 @@ std::vector<Pass>& passes() {
       {"lower values together", Tier::bold, lower_together},
       {"sort", Tier::bold, sort_siblings},
       {"lower a value", Tier::bold, lower_numbers},
+      {"continue a pattern", Tier::bold, continue_patterns},
 
       {"take a shorter route", Tier::careful, find_shorter_route},
       {"delete elements and renumber", Tier::careful, delete_and_renumber},

@@ -55,6 +55,9 @@ void probe_numbers(Shrinker&);
 void relabel(Shrinker&);
 void lower_together(Shrinker&);
 
+// patterns.cc
+void continue_patterns(Shrinker&);
+
 // trades.cc
 void gather_amounts(Shrinker&);
 void trade_amounts(Shrinker&);

@@ -17,7 +17,8 @@ using Clock = std::chrono::steady_clock;
 // Candidates that never reach the law cost no evaluation, so they have a limit of their own.
 constexpr std::uint64_t offers_per_evaluation = 50;
 constexpr std::uint64_t spare_offers = 1000;
-// A search gives up after a tenth of its budget with no step, but no sooner than this.
+// A search gives up after a tenth of its budget with no step, or after as many steps that have not
+// taken a tenth off the size of the case. It never does so sooner than this.
 constexpr std::uint64_t least_stall = 1000;
 
 // What an evaluator has answered.
@@ -133,6 +134,7 @@ class Search final : public Shrinker {
     if ((failed_elsewhere_ = compare(used_, best()) >= 0)) return reply;
     swap_best(used_);
     last_step_ = {ending_.evaluations, offers_};
+    if (++crawl_.steps; 10 * best().size() <= 9 * crawl_.size) crawl_ = {best().size()};
     lookalikes = std::move(trial.lookalikes);
     evaluator_->accept(best(), move);
     return Reply::accepted;
@@ -195,8 +197,8 @@ class Search final : public Shrinker {
   // Of a large case, even a candidate that never reaches the law takes long.
   bool has_stalled() const {
     const std::uint64_t large_offers = best().size() > 100 ? offers_ - last_step_.offers : 0;
-    return std::max(ending_.evaluations - last_step_.evaluations, large_offers / 8) >=
-           std::max(least_stall, budget_ / 10);
+    return std::max({ending_.evaluations - last_step_.evaluations, large_offers / 8,
+                     crawl_.steps}) >= std::max(least_stall, budget_ / 10);
   }
 
   void end(ShrinkReason reason) {
@@ -219,6 +221,10 @@ class Search final : public Shrinker {
     std::uint64_t evaluations = 0;
     std::uint64_t offers = 0;
   } last_step_;
+  struct {
+    std::size_t size;
+    std::uint64_t steps = 0;  // Since the case had that size.
+  } crawl_{best().size()};
   bool failed_elsewhere_ = false;  // The last case to fail was not the best.
   bool has_ended_ = false;
   Ending ending_;

@@ -119,6 +119,28 @@ std::vector<Problem> crawls() {
           [](const auto& rows) { return rows.size() >= 300; },
           [](const auto& rows) { return rows == std::vector<List>(300); }),
       problem(
+          "many different keys", gen::vector(gen::any<Pair>(), 0, 200),
+          [](const auto& pairs) { return std::map(pairs.begin(), pairs.end()).size() >= 60; },
+          [](const auto& pairs) {
+            return pairs.size() == 60 && pairs.back() == Pair{30, 0};
+          }),
+      problem(
+          "many buckets", gen::vector(gen::integer<int>(0, 100000), 0, 200),
+          [](const List& xs) {
+            std::set<int> buckets;
+            for (const int x : xs) buckets.insert(x / 10);
+            return buckets.size() >= 50;
+          },
+          [](const List& xs) { return xs.size() == 50 && xs.back() == 490; }),
+      problem(
+          "many changes of sign", gen::vector(gen::any<int>(), 0, 400),
+          [](const List& xs) {
+            int changes = 0;
+            for (std::size_t i = 1; i < xs.size(); ++i) changes += (xs[i] < 0) != (xs[i - 1] < 0);
+            return changes >= 80;
+          },
+          [](const List& xs) { return xs.size() == 81 && sum(xs) == -40; }),
+      problem(
           "ratio in a window", gen::pair(large, large),
           [](Pair p) { return p.first >= 50 && p.second / p.first == 3; }, "{50, 150}"),
       problem(

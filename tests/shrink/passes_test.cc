@@ -203,6 +203,20 @@ TEST_F(Pass, SwitchesBranchWithTheValue) {
             1U);
 }
 
+TEST_F(Pass, ContinuesAPattern) {
+  const auto repeats = [](const List& xs) { return std::set(xs.begin(), xs.end()).size() < 40; };
+  List counted(40);
+  std::iota(counted.begin(), counted.end(), 0);
+  List start = counted;
+  std::reverse(start.begin() + 2, start.end());
+  keep_only("continue a pattern");
+  const Result result = lawful::check(
+      lawful::law("pass", gen::vector(percent, 40, 40), lawful::example(start), repeats),
+      {.seed = 1});
+  EXPECT_EQ(result.final_case.values.at(0).text, lawful::show(counted));
+  EXPECT_EQ(result.shrink.path.size(), 1U);
+}
+
 TEST_F(Pass, Swaps) {
   EXPECT_EQ(result_of(
                 "swap", gen::vector(digit, 3, 3), [](const List& xs) { return xs[2] == 3; },

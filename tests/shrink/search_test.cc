@@ -277,6 +277,39 @@ TEST(LargeCases, DoNotSpendTheBudgetWithNoStep) {
   EXPECT_THAT(lawful::report(result), HasSubstr("Shrink further:"));
 }
 
+TEST(LargeCases, InWhichEveryElementMattersDoNotCrawl) {
+  const auto steps_for = [](const auto& values, auto fails) {
+    const Result result = lawful::check(lawful::law("crawl", values, std::not_fn(fails)),
+                                        {.cases = 20000, .seed = 1});
+    EXPECT_EQ(result.status, Status::falsified);
+    return result.shrink.path.size();
+  };
+  EXPECT_LT(steps_for(gen::map_of(gen::any<std::string>(), gen::any<int>(), 0, 1000),
+                      [](const auto& map) { return map.size() >= 500; }),
+            500U);
+  EXPECT_LT(steps_for(gen::vector(gen::any<int>(), 0, 2000),
+                      [](const List& xs) {
+                        int rises = 0;
+                        for (std::size_t i = 1; i < xs.size(); ++i) rises += xs[i] > xs[i - 1];
+                        return rises >= 300;
+                      }),
+            500U);
+}
+
+TEST(LargeCases, ThatFollowNoPatternStallAfterAThousandSmallSteps) {
+  const auto is_too_low = [](const List& xs) {
+    for (std::size_t i = 0; i < xs.size(); ++i) {
+      if (static_cast<std::size_t>(xs[i]) < i * i % 997) return true;
+    }
+    return false;
+  };
+  const Gen<List> lists = gen::vector(gen::integer<int>(0, 100000), 600, 600);
+  const Result result = lawful::check(
+      lawful::law("floors", lists, lawful::example(List(600, 5000)), is_too_low), {.seed = 1});
+  EXPECT_EQ(result.shrink.reason, ShrinkReason::stalled);
+  EXPECT_EQ(result.shrink.path.size(), 1000U);
+}
+
 TEST(LargeCases, NestedAThousandDeepShrink) {
   const Gen<int> depths = gen::recursive(
       gen::constant(0),

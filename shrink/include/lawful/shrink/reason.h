@@ -11,7 +11,7 @@ enum class ShrinkReason : std::uint8_t {
   budget,      // The evaluations ran out.
   time_limit,  // The time ran out.
   error,       // A generator threw.
-  stalled,     // Many evaluations have gone by with no step.
+  stalled,     // Many evaluations have gone by with no step, or many steps with little gain.
 };
 
 }  // namespace lawful

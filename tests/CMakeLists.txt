@@ -43,7 +43,7 @@ tests(engine_test
 target_include_directories(engine_test PRIVATE ../engine/src)
 
 # Only the code under test is instrumented here, as a library would be.
-add_library(puzzles OBJECT guided/classics.cc guided/parsers.cc)
+add_library(puzzles OBJECT guided/classics.cc guided/parsers.cc guided/protocols.cc)
 target_include_directories(puzzles PUBLIC .)
 target_link_libraries(puzzles PUBLIC lawful::lawful)
 lawful_warnings(puzzles)

@@ -8,7 +8,7 @@ function(guided_program name)
   target_link_libraries(${name} PRIVATE ${arg_LINKS} ${arg_FLAGS})
 endfunction()
 
-set(puzzles ../../tests/guided/classics.cc ../../tests/guided/parsers.cc aside.cc)
+set(puzzles ../../tests/guided/classics.cc ../../tests/guided/parsers.cc ../../tests/guided/protocols.cc aside.cc)
 set(libraries json rapidjson toml fmt regex)
 
 guided_program(guided_climbs SOURCES climbs.cc ../../tests/guided/climbs.cc LINKS lawful::lawful)

@@ -10,6 +10,7 @@ inline puzzles::Set puzzle_set(std::string_view name) {
   if (name == "aside") return puzzles::add_aside(set), set;
   puzzles::add_classics(set);
   puzzles::add_parsers(set);
+  puzzles::add_protocols(set);
   return set;
 }
 

@@ -82,7 +82,9 @@ void add(Set& set, const char* name, bool (*holds)(Args...)) {
 void add_classics(Set& set);
 // Modelled on how real parsers compare.
 void add_parsers(Set& set);
-// More of those, which a model wrote with no sight of the strategy.
+// More of those, most of which need several things at once.
+void add_protocols(Set& set);
+// Some of each kind, which a model wrote with no sight of the strategy.
 void add_aside(Set& set);
 
 }  // namespace puzzles

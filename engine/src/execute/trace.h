@@ -16,6 +16,9 @@ struct Feature {
   Kind kind;
 };
 
+// A comparison has at least this merit once its two sides have been equal.
+inline constexpr std::uint32_t merit_of_a_match = 1024;
+
 struct Log {
   std::string_view bytes_of(std::uint64_t operand) const {
     return std::string_view(text).substr(operand >> operand_length_bits,

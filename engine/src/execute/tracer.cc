@@ -25,7 +25,7 @@ std::uint32_t merit_of(const CodeSite& site) {
   constexpr std::uint32_t most_matches = 64;
   const auto dropped = std::max(static_cast<unsigned>(std::bit_width(site.distance)), 5U) - 5;
   const auto distance = static_cast<std::uint32_t>(16 * dropped + (site.distance >> dropped));
-  return std::min(site.matches, most_matches) << 10U | (1023 - distance);
+  return (std::min(site.matches, most_matches) + 1) * merit_of_a_match - 1 - distance;
 }
 
 Meter** own_meter() {

@@ -24,6 +24,11 @@ bool Corpus::offer(const Trace& trace) {
     // The room that is left is for new edges.
     const bool takes_room = entry->features == 0 && (old == nullptr || old->features > 1);
     if (takes_room && (is_full || (is_crowded && !(is_edge && is_better)))) continue;
+    const auto is_miss = [&](std::uint32_t merit) {
+      return feature.kind == Feature::Kind::comparison && merit < merit_of_a_match;
+    };
+    if (old != nullptr && is_miss(holder.merit)) --old->misses;
+    entry->misses += is_miss(feature.merit) ? 1 : 0;
     holder = {entry.get(), feature.merit};
     ++entry->features;
     entry->edges += is_edge ? 1 : 0;
@@ -50,7 +55,8 @@ bool Corpus::offer(const Trace& trace) {
 
 std::shared_ptr<Corpus::Entry> Corpus::next() const {
   return std::ranges::min(entries_, {}, [](const std::shared_ptr<Entry>& entry) {
-    return entry->spent * (entry->edges > 0 ? 1 : 8) + std::uint64_t{entry->bulk} * 16;
+    return entry->spent * (entry->edges + entry->misses > 0 ? 1 : 8) +
+           std::uint64_t{entry->bulk} * 16;
   });
 }
 

@@ -19,6 +19,7 @@ class Corpus {
     shrink::Record record{};
     std::uint32_t bulk = 0;
     std::uint32_t edges = 0;     // The features that it holds: the edges and words,
+    std::uint32_t misses = 0;    // the comparisons at which no case has had a match,
     std::uint32_t features = 0;  // and all.
     std::uint64_t spent = 0;     // The work that has gone into cases made from it.
     std::uint64_t turns = 0;

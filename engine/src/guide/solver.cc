@@ -29,6 +29,10 @@ std::uint64_t key_of(const Compared& comparison, const Log& log) {
 // there by chance.
 bool is_large(const Goal& goal) { return !goal.is_of_bytes() && (goal.left | goal.right) > 255; }
 
+bool is_worth_descent(const Goal& goal, bool is_in_case) {
+  return goal.kind != Compared::Kind::search && (!is_in_case || is_large(goal));
+}
+
 // The first comparison that held in `before`, and fails in `after`.
 const Compared* first_broken(const Log& before, const Log& after) {
   const auto [old, now] = std::ranges::mismatch(
@@ -173,13 +177,14 @@ std::vector<std::vector<Lever>> Solver::find_levers(const Trace& base,
   return levers;
 }
 
-void Solver::descend(const Trace& base, const std::vector<Goal>& goals) {
+bool Solver::descend(const Trace& base, const std::vector<Goal>& goals) {
   const auto price = static_cast<std::int64_t>(5 + base.work / 1000);
   const auto paid = [&, free = observe_](Nodes record) -> const Trace& {
     return descent_credit_ -= price, (*free)(record);
   };
   const Observe observe = paid;
-  observe_ = &observe;
+  const Observe* const unpaid = std::exchange(observe_, &observe);
+  bool has_met = false;
   const std::vector<std::vector<Lever>> levers = find_levers(base, goals);
   for (std::size_t i = 0; i < goals.size(); ++i) {
     // A small gap is seldom of a decoded value, for which each lever may have to take every
@@ -190,8 +195,46 @@ void Solver::descend(const Trace& base, const std::vector<Goal>& goals) {
         close_gap(record, goals[i], levers[i],
                   std::min(cases_a_lever * std::min<std::size_t>(levers[i].size(), 12),
                            16 + 8 * most_work / base.work),
-                  observe))
-      overshoot(base.record, record);
+                  observe)) {
+      overshoot(base.record, met_ = record);
+      has_met = true;
+    }
+  }
+  observe_ = unpaid;
+  return has_met;
+}
+
+void Solver::walk(const Trace& trace, const Log& shorter, Observe observe) {
+  constexpr int most_tries = 48;
+  observe_ = &observe;
+  Trace here = trace;
+  const std::vector<Compared>& all = here.log.comparisons;
+  const auto parting =
+      std::ranges::mismatch(all, shorter.comparisons, {}, &Compared::site, &Compared::site).in1;
+  auto next = static_cast<std::size_t>(parting - all.begin());
+  next -= random_.one_in(4) ? random_.up_to(next) : std::min<std::size_t>(next, random_.below(4));
+  // Each walk has its own liking for some places in the code, and so keeps doing the same things.
+  const std::uint64_t taste = random_.next();
+  const auto is_liked = [&](const Compared& comparison) {
+    return Random(taste + comparison.site).one_in(2) && !random_.one_in(4);
+  };
+  for (int tries = 0; tries < most_tries; ++tries) {
+    std::size_t at = next;
+    while (at < all.size() && (all[at].is_equal || !is_liked(all[at]))) ++at;
+    if (at >= all.size()) return;
+    next = at + 1;
+    const Goal goal(all[at], here.log);
+    const std::uint64_t before = cases_;
+    if (!meet(here.record, here.log, goal, 1)) {
+      if (!is_worth_descent(goal, cases_ > before) || !can_descend() || !descend(here, {goal}))
+        continue;
+    }
+    // A turn that ends the run at once is mostly an error.
+    const Trace& met = observe(met_);
+    const Compared* seen = goal.in(met.log);
+    if (seen == nullptr || &met.log.comparisons.back() - seen < 1) continue;
+    next = static_cast<std::size_t>(seen - met.log.comparisons.data()) + 1;
+    here = met;
   }
 }
 
@@ -214,15 +257,18 @@ bool Solver::solve(const Trace& trace, Observe observe) {
       if (!goal.is_of_bytes()) overshoot(base.record, met);
       if (joined.empty() || (met.size() == base.record.size() && meet(joined, base.log, goal, 0)))
         joined = met_;
-    } else if (unmet.size() < most_descents && goal.kind != Compared::Kind::search &&
-               (cases_ == before || is_large(goal))) {
-      // A goal that keeps coming up gets a descent ever more seldom.
-      std::uint32_t& due = descents_[goal.site + goal.left_bytes.size()];
-      const bool is_due = std::has_single_bit(due + 1);
+    } else if (unmet.size() < most_descents && is_worth_descent(goal, cases_ > before)) {
+      // A goal that keeps coming up gets a descent ever more seldom, unless it is much nearer.
+      auto& [due, least_gap] = descents_[goal.site + goal.left_bytes.size()];
+      const long double gap = std::abs(gap_of(goal, base.log));
+      const bool is_due = std::has_single_bit(due + 1) || 2 * gap < least_gap;
       // One that is new is worth a loan.
       const bool is_paid = can_descend() || (due == 0 && descent_credit_ > -50000);
       due += !is_due || is_paid ? 1 : 0;
-      if (is_due && is_paid) unmet.push_back(goal);
+      if (is_due && is_paid) {
+        unmet.push_back(goal);
+        least_gap = std::min(least_gap, gap);
+      }
       is_done = is_done && (!is_due || is_paid);
     }
   }

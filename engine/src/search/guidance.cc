@@ -137,6 +137,14 @@ bool Guidance::solve(Nodes record) {
   return solver_.solve(trace_, [&](Nodes other) -> const Trace& { return observe(other); });
 }
 
+void Guidance::walk(Record record) {
+  const Log shorter = observe(record).log;
+  if (random_.one_in(2)) mutator_.mutate(record, corpus_.any(random_).record);
+  mutator_.pad(record);
+  solver_.walk(observe(record), shorter,
+               [&](Nodes other) -> const Trace& { return observe(other); });
+}
+
 void Guidance::take_turn() {
   constexpr std::uint64_t cases_a_turn = 32;
   if ((corpus_.empty() && ladders_.empty()) || random_.one_in(32)) {
@@ -160,6 +168,7 @@ void Guidance::take_turn() {
       mutator_.pad(padded);
       solve(padded);
     }
+    if (turn >= 2 && random_.one_in(3)) walk(entry->record);
     if (turn == 1 && entry->edges > 0) try_each_ending(entry->record);
     // Choosing among many entries takes a while, so their turns are longer.
     for (std::uint64_t left = cases_a_turn + corpus_.entries().size() / 16; left > 0; --left)

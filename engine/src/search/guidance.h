@@ -47,6 +47,7 @@ class Guidance {
   bool is_outdone_by_part(const Corpus::Entry& entry);
   void try_each_ending(const Record& record);
   bool solve(Nodes record);
+  void walk(Record record);
   void run_fresh(std::uint64_t index);
   void mutate(Nodes parent, std::uint64_t most_changes);
 

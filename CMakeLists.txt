@@ -1,4 +1,4 @@
-cmake_minimum_required(VERSION 3.25)
+cmake_minimum_required(VERSION 3.25...4.4)
 project(lawful VERSION 0.1.0 DESCRIPTION "Property-based testing for C++20" LANGUAGES CXX)
 
 option(LAWFUL_BUILD_TESTS "Build the tests and the examples" ${PROJECT_IS_TOP_LEVEL})
@@ -9,6 +9,12 @@ set(LAWFUL_GTEST AUTO CACHE STRING "Build the GoogleTest adapter: ON, OFF, or AU
 set(LAWFUL_PROTOBUF AUTO CACHE STRING "Build lawful::protobuf: ON, OFF, or AUTO for when protobuf is at hand")
 option(LAWFUL_FETCH "Download a pinned release of a dependency that is not installed" ON)
 option(LAWFUL_OPTIMIZE "Optimise the library, whatever the build type" ON)
+
+# Lawful's own builds use the newest standard. A project that includes it needs only C++20.
+if(PROJECT_IS_TOP_LEVEL AND NOT DEFINED CMAKE_CXX_STANDARD)
+  set(CMAKE_CXX_STANDARD 23)
+endif()
+set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
 
 include(GNUInstallDirs)
 include(cmake/library.cmake)

@@ -189,8 +189,7 @@ struct Tasks {
   const char* properties;
 };
 
-#define TASKS(mutant, properties) \
-  { Mutant::mutant, #mutant, properties }
+#define TASKS(mutant, properties) {Mutant::mutant, #mutant, properties}
 
 const std::vector<Tasks> plain_tasks{
     TASKS(delete_4,

@@ -31,10 +31,7 @@ template <>
 struct rc::Arbitrary<bench::Command> {
   static Gen<bench::Command> arbitrary() {
     using C = bench::Command;
-    return gen::oneOf(gen::map(gen::arbitrary<int>(),
-                               [](int value) {
-                                 return C{C::push, value};
-                               }),
+    return gen::oneOf(gen::map(gen::arbitrary<int>(), [](int value) { return C{C::push, value}; }),
                       gen::just(C{C::pop, 0}), gen::just(C{C::peek, 0}), gen::just(C{C::clear, 0}));
   }
 };

@@ -111,9 +111,7 @@ std::vector<Workload> wide_workloads() {
             return see(1, std::max({lawful::draw("a", ints), lawful::draw("b", ints),
                                     lawful::draw("c", ints)}));
           },
-          [=] {
-            return see(1, std::max({*rc_ints, *rc_ints, *rc_ints}));
-          }),
+          [=] { return see(1, std::max({*rc_ints, *rc_ints, *rc_ints})); }),
       bodies(
           "two labels",
           [=](int x) { return lawful::label("even", even(x)), lawful::label("any"), see(1, x); },

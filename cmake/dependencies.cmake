@@ -25,7 +25,7 @@ if(NOT TARGET absl::strings)
   find_package(absl CONFIG QUIET)
 endif()
 if(NOT TARGET absl::strings)
-  lawful_fetch(absl libabsl-dev abseil/abseil-cpp 20240722.0)
+  lawful_fetch(absl libabsl-dev abseil/abseil-cpp 20260526.0)
 endif()
 
 # These two are used as headers only, so no program that links Lawful needs them.
@@ -40,13 +40,13 @@ function(lawful_headers_of name header package repository tag folder)
   target_include_directories(lawful_${name} SYSTEM INTERFACE ${path})
 endfunction()
 
-lawful_headers_of(xxhash xxhash.h libxxhash-dev Cyan4973/xxHash v0.8.2 .)
+lawful_headers_of(xxhash xxhash.h libxxhash-dev Cyan4973/xxHash v0.8.3 .)
 target_compile_definitions(lawful_xxhash INTERFACE XXH_INLINE_ALL)
 if(TARGET nlohmann_json::nlohmann_json)
   add_library(lawful_json INTERFACE)
   target_link_libraries(lawful_json INTERFACE nlohmann_json::nlohmann_json)
 else()
-  lawful_headers_of(json nlohmann/json.hpp nlohmann-json3-dev nlohmann/json v3.11.3 single_include)
+  lawful_headers_of(json nlohmann/json.hpp nlohmann-json3-dev nlohmann/json v3.12.0 single_include)
 endif()
 
 if(LAWFUL_BUILD_TESTS OR LAWFUL_BUILD_BENCH)
@@ -56,7 +56,7 @@ if(LAWFUL_GTEST AND NOT TARGET GTest::gtest)
   find_package(GTest CONFIG QUIET GLOBAL)
 endif()
 if(LAWFUL_GTEST AND NOT LAWFUL_GTEST STREQUAL "AUTO" AND NOT TARGET GTest::gtest)
-  lawful_fetch(googletest libgmock-dev google/googletest v1.15.2)
+  lawful_fetch(googletest libgmock-dev google/googletest v1.18.0)
 endif()
 
 # Protobuf is never fetched, as it must be the one that the user's messages were compiled for.

@@ -1,6 +1,7 @@
 # Turns on Lawful's warnings for one of its own targets. They never reach a user's.
 function(lawful_warnings target)
-  target_compile_options(${target} PRIVATE -Wall -Wextra -Wpedantic -Wconversion)
+  # The Abseil of Debian 12 includes <ciso646>, of which libstdc++ warns even in a system header.
+  target_compile_options(${target} PRIVATE -Wall -Wextra -Wpedantic -Wconversion -Wno-cpp)
   set_target_properties(${target} PROPERTIES CXX_EXTENSIONS OFF)
 endfunction()
 

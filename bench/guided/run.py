@@ -1,6 +1,6 @@
 """Guided search beside libFuzzer. docs/performance.md gives the method.
 
-Usage: ./dev bench guided [puzzles] [aside] [climbs] [libraries] [runs=N] [compilers=g++,clang++-16]
+Usage: ./dev bench guided [puzzles] [aside] [climbs] [libraries] [runs=N] [compilers=g++,clang++-22]
 """
 import json
 import os
@@ -14,7 +14,7 @@ from collections import defaultdict
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
-CLANG = "clang++-16"
+CLANG = "clang++-22"
 # The folder of each library's own headers, whose branches are counted.
 LIBRARIES = {"json": "nlohmann/", "rapidjson": "rapidjson/", "toml": "toml++/", "fmt": "fmt/", "regex": "bits/regex"}
 MOMENTS = (1, 10, 30, 60)
@@ -76,8 +76,8 @@ def puzzles(name, compilers, seeds=20):
 def branches(counter, library, inputs):
     with tempfile.TemporaryDirectory() as folder:
         run(counter, "-runs=0", "-max_len=10000000", inputs, LLVM_PROFILE_FILE=f"{folder}/raw")
-        run("llvm-profdata-16", "merge", "-o", f"{folder}/merged", f"{folder}/raw")
-        files = json.loads(run("llvm-cov-16", "export", "-skip-functions", "-skip-expansions", f"-instr-profile={folder}/merged", counter))["data"][0]["files"]
+        run("llvm-profdata-22", "merge", "-o", f"{folder}/merged", f"{folder}/raw")
+        files = json.loads(run("llvm-cov-22", "export", "-skip-functions", "-skip-expansions", f"-instr-profile={folder}/merged", counter))["data"][0]["files"]
     # A branch of a template counts once, if any instance has taken it.
     return len({(file["filename"], *branch[:4], way) for file in files if LIBRARIES[library] in file["filename"]
                 for branch in file["branches"] for way in (4, 5) if branch[way] > 0})

@@ -24,7 +24,7 @@ namespace {
 
 // An option may also have been changed in place, as by `options.cases *= 2`.
 template <class T>
-bool is_given(const Options& options, Option<T> Options::*option) {
+bool is_given(const Options& options, Option<T> Options::* option) {
   constexpr Options defaults;
   return (options.*option).is_given() ||
          static_cast<const T&>(options.*option) != static_cast<const T&>(defaults.*option);
@@ -40,7 +40,7 @@ std::chrono::milliseconds min_time_of(const Options& options) {
 
 Options overlaid(const Options& own, const Options& given) {
   Options result = own;
-  const auto take = [&]<class T>(Option<T> Options::*option) {
+  const auto take = [&]<class T>(Option<T> Options::* option) {
     const bool taken = is_given(given, option);
     if (taken) result.*option = static_cast<const T&>(given.*option);
     return taken;

@@ -27,9 +27,7 @@ Positions all_elements(Shrinker& s) {
 bool cut_both(Shrinker& s, std::size_t first, std::size_t second) {
   return could_cancel(s[first], s[second]) &&
          (s.parent(first) != s.parent(second) || spare_in(s, s.parent(first)) > 1) &&
-         s.offer([&](Draft& draft) {
-           draft.erase({first, second});
-         });
+         s.offer([&](Draft& draft) { draft.erase({first, second}); });
 }
 
 // Cuts neighbours, and then ever longer stretches in their place. Or one simple element takes it.

@@ -76,9 +76,8 @@ bool Integers::descend(std::uint64_t stride) {
 bool Integers::is_threshold() {
   const Offset start = offset();
   const auto escapes_at = [&](std::uint64_t distance) {
-    return start.distance < reach(node(), start.below) && s_.escapes([&](Draft& draft) {
-      set(draft, {distance, start.below});
-    });
+    return start.distance < reach(node(), start.below) &&
+           s_.escapes([&](Draft& draft) { set(draft, {distance, start.below}); });
   };
   if (!escapes_at(start.distance + 1)) {
     const std::uint64_t next_power = 2 * std::bit_floor(start.distance);

@@ -122,8 +122,8 @@ TEST(SmallCases, IncludeEveryShortProgram) {
                         .when([](int model) { return model > 0; })
                         .run([](int&) {})
                         .update([](int& model) { --model; });
-  const Result result = check(lawful::state_machine(
-      "walks", 0, [] { return 0; }, up, down, lawful::program_length(0, 4)));
+  const Result result = check(
+      lawful::state_machine("walks", 0, [] { return 0; }, up, down, lawful::program_length(0, 4)));
   EXPECT_TRUE(result.exhaustive);
   EXPECT_EQ(result.cases, 1U + 1 + 2 + 3 + 6);
 }

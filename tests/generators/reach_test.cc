@@ -124,23 +124,18 @@ TEST(Recursion, KeepsToADepthAndReachesIt) {
 
 TEST(Edges, OfTextAreWordsNumbersDelimitersAndHardUnicode) {
   for (const Text whole : {"null", "True", "-0", "2147483648", "..", "[[]]"})
-    EXPECT_TRUE(finds(
-        gen::string(), [=](const Text& s) { return s == whole; }, 100000))
-        << whole;
+    EXPECT_TRUE(finds(gen::string(), [=](const Text& s) { return s == whole; }, 100000)) << whole;
   for (const Text part : {"\u0130", "\ufeff", ",,,", "\\u"})
-    EXPECT_TRUE(finds(
-        gen::string(), [=](const Text& s) { return s.find(part) != Text::npos; }, 10000));
+    EXPECT_TRUE(
+        finds(gen::string(), [=](const Text& s) { return s.find(part) != Text::npos; }, 10000));
   EXPECT_TRUE(finds(
       gen::bytes(), [](const Text& s) { return s.find("\xed\xa0\x80") != Text::npos; }, 10000));
 }
 
 TEST(Edges, OfNumbersAreLimitsOfConversionAndRoundMultiples) {
   for (const double limit : {0x1p63, -0x1p31 - 1, 255.5, 1e21})
-    EXPECT_TRUE(finds(
-        gen::any<double>(), [=](double x) { return x == limit; }, 100000))
-        << limit;
-  EXPECT_TRUE(finds(
-      gen::any<int>(), [](int x) { return x > 0 && x % 36000 == 0; }, 10000));
+    EXPECT_TRUE(finds(gen::any<double>(), [=](double x) { return x == limit; }, 100000)) << limit;
+  EXPECT_TRUE(finds(gen::any<int>(), [](int x) { return x > 0 && x % 36000 == 0; }, 10000));
   EXPECT_TRUE(finds(gen::any<long double>(), [](long double x) {
     return std::isfinite(x) && std::abs(x) < 1e9L && static_cast<double>(x) != x;
   }));
@@ -157,8 +152,7 @@ TEST(Edges, OfTimesAreThoseOfTheCalendar) {
   EXPECT_TRUE(finds(
       gen::any<sys_seconds>(),
       [](sys_seconds time) { return time == sys_days(2000y / 1 / 1) - 1s; }, 100000));
-  EXPECT_TRUE(finds(
-      gen::any<nanoseconds>(), [](nanoseconds time) { return time == 1h; }, 10000));
+  EXPECT_TRUE(finds(gen::any<nanoseconds>(), [](nanoseconds time) { return time == 1h; }, 10000));
 }
 
 TEST(Reals, KeepWithinBoundsThatTheirTypeCannotHold) {

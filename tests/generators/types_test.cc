@@ -135,9 +135,7 @@ TEST(Compose, DrawsPartsThatDependOnEachOtherAndShrinksThem) {
     return draw(gen::vector(gen::integer<int>(0, 999), count, count));
   });
   for (std::uint64_t seed = 0; seed < 10; ++seed) {
-    EXPECT_EQ(smallest(
-                  rising, [](const List& xs) { return xs.back() >= 500; }, seed),
-              "{0, 500}");
+    EXPECT_EQ(smallest(rising, [](const List& xs) { return xs.back() >= 500; }, seed), "{0, 500}");
     EXPECT_EQ(smallest(
                   counted, [](const List& xs) { return std::ranges::max(xs) >= 900; }, seed),
               "{900}");

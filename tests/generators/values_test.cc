@@ -174,11 +174,9 @@ TEST(Sets, ReachTheirMinimumSizeOrSayWhyNot) {
   EXPECT_THAT(lawful::report(result), HasSubstr("too few distinct keys for its minimum size at "));
 }
 
-LAW_WITH(Picks, AreWhatTheyClaim,
-         (gen::unique_vector(
-              gen::any<int>(), [](int x) { return x / 2; }, 0, 20),
-          seeded),
-         List xs) {
+LAW_WITH(
+    Picks, AreWhatTheyClaim,
+    (gen::unique_vector(gen::any<int>(), [](int x) { return x / 2; }, 0, 20), seeded), List xs) {
   std::ranges::sort(xs);
   EXPECT_EQ(std::ranges::adjacent_find(xs, [](int a, int b) { return a / 2 == b / 2; }), xs.end());
   EXPECT_TRUE(std::ranges::is_permutation(lawful::draw("all", gen::permutation(xs)), xs));

@@ -265,7 +265,7 @@ void add_protocols(Set& set) {
   add(set, "clashing settings", clashing_settings);
   add(set, "summed frame", summed_frame);
   add(set, "commit while paused", commit_while_paused);
-  add(set, "nested markers", nested_markers);
+  add(set, "balanced markers", nested_markers);
   add(set, "picture header", picture_header);
   add(set, "grid cell", grid_cell);
   add(set, "summed duration", summed_duration);

@@ -121,9 +121,7 @@ std::vector<Problem> crawls() {
       problem(
           "many different keys", gen::vector(gen::any<Pair>(), 0, 200),
           [](const auto& pairs) { return std::map(pairs.begin(), pairs.end()).size() >= 60; },
-          [](const auto& pairs) {
-            return pairs.size() == 60 && pairs.back() == Pair{30, 0};
-          }),
+          [](const auto& pairs) { return pairs.size() == 60 && pairs.back() == Pair{30, 0}; }),
       problem(
           "many buckets", gen::vector(gen::integer<int>(0, 100000), 0, 200),
           [](const List& xs) {

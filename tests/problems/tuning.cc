@@ -119,9 +119,7 @@ std::vector<Problem> structures() {
     return gen::pair(gen::constant(xs), gen::integer<int>(0, xs.size() - 1));
   };
   const Gen<Rose> rose = gen::recursive(
-      digit.map([](int x) {
-        return Rose{x, {}};
-      }),
+      digit.map([](int x) { return Rose{x, {}}; }),
       [=](const Gen<Rose>& sub) { return gen::build<Rose>(digit, gen::vector(sub)); });
   return {
       problem(
@@ -193,12 +191,12 @@ std::vector<Problem> structures() {
           [](const Rose& tree) {
             return lawful::show(tree) == lawful::show(Rose{0, {{0, {{0, {}}}}}});
           }),
-      problem(
-          "put, put, erase", gen::vector(gen::build<Op>(gen::element({'g', 'p', 'e'}), whole)),
-          erase_leaves_a_key,
-          [](const auto& ops) {
-            return lawful::show(ops) == lawful::show(std::vector<Op>{{'p', 0}, {'p', 0}, {'e', 0}});
-          }),
+      problem("put, put, erase", gen::vector(gen::build<Op>(gen::element({'g', 'p', 'e'}), whole)),
+              erase_leaves_a_key,
+              [](const auto& ops) {
+                return lawful::show(ops) ==
+                       lawful::show(std::vector<Op>{{'p', 0}, {'p', 0}, {'e', 0}});
+              }),
       problem(
           "strictly increasing", gen::vector(whole),
           [](const List& xs) {

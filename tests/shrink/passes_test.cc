@@ -146,9 +146,7 @@ TEST_F(Pass, Sorts) {
 }
 
 TEST_F(Pass, LowersAValue) {
-  EXPECT_EQ(result_of(
-                "lower a value", percent, [](int x) { return x > 36; }, is(95)),
-            "37");
+  EXPECT_EQ(result_of("lower a value", percent, [](int x) { return x > 36; }, is(95)), "37");
   EXPECT_EQ(result_of(
                 "lower a value", gen::real<double>(0, 9), [](double x) { return x > 2.5; },
                 [](double x) { return x > 7; }),

@@ -82,7 +82,7 @@ DeathWatch::DeathWatch(void (*last_act)(int cause)) {
     std::at_quick_exit([] { notice_death(by_exit); });
   }
   if (watches++ > 0) return;
-  struct sigaction ours {};
+  struct sigaction ours{};
   ours.sa_sigaction = on_signal;
   ours.sa_flags = SA_SIGINFO | SA_ONSTACK | SA_RESTART;
   for (std::size_t i = 0; i < signals.size(); ++i) {
@@ -96,7 +96,7 @@ DeathWatch::~DeathWatch() {
   if (--watches > 0) return;
   current_act = nullptr;
   for (std::size_t i = 0; i < signals.size(); ++i) {
-    struct sigaction current {};
+    struct sigaction current{};
     ::sigaction(signals[i], &previous[i], &current);
     if (current.sa_sigaction != on_signal) ::sigaction(signals[i], &current, nullptr);
   }

@@ -53,7 +53,7 @@ void leave_handler(int signal) {
 }
 
 void leave_handlers_that_fail() {
-  struct sigaction leaving {};
+  struct sigaction leaving{};
   leaving.sa_handler = leave_handler;
   leaving.sa_flags = SA_NODEFER | SA_RESTART;
   for (const int signal : {SIGSEGV, SIGBUS, SIGFPE, SIGILL, SIGTRAP, SIGSYS, SIGALRM})

@@ -22,9 +22,9 @@ namespace {
 // A program that ignores SIGCHLD, or reaps every child, would hide how ours ended. So the signal
 // has its default action while we have any.
 struct ChildSignal {
-  static inline struct sigaction programs {};
+  static inline struct sigaction programs{};
   ChildSignal() {
-    const struct sigaction by_default {};
+    const struct sigaction by_default{};
     ::sigaction(SIGCHLD, &by_default, &programs);
   }
   ChildSignal(const ChildSignal&) = delete;
@@ -198,7 +198,7 @@ std::unique_ptr<Process> Process::stand_in() {
 
 Ending Process::attend(FunctionRef<bool()> must_end, bool& interrupted) {
   attended = id_;
-  struct sigaction passing {};
+  struct sigaction passing{};
   passing.sa_sigaction = pass_on;
   passing.sa_flags = SA_SIGINFO;
   std::array<struct sigaction, passed_on.size()> previous{};

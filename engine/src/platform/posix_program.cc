@@ -148,7 +148,7 @@ bool is_under_valgrind() {
 }
 
 bool input_is_file() {
-  struct stat input {};
+  struct stat input{};
   return ::fstat(STDIN_FILENO, &input) == 0 && S_ISREG(input.st_mode);
 }
 

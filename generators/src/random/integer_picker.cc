@@ -70,7 +70,7 @@ void fill_ascending(IntegerPicker& picker, Values values) {
   const std::uint64_t width = picker.bounds.max - picker.bounds.min;
   const std::uint64_t widest = width / values.size();
   if (widest == 0) {
-    for (std::uint64_t at = 0; std::uint64_t & value : values)
+    for (std::uint64_t at = 0; std::uint64_t& value : values)
       value = picker.bounds.min + at++ * (width + 1) / values.size();
     return;
   }

@@ -31,8 +31,7 @@ FAILS("nothrow", CHECK_NOTHROW(below_ten(x)))
 FAILS("throws", CHECK_THROWS(below_ten(x < 10 ? 10 : 0)))
 FAILS("thread", std::jthread([x] { CHECK(x < 10); }))
 FAILS("crash, [sadly]", if (x >= 10) std::abort())
-FAILS(
-    "section", SECTION("inside") { CHECK(x == x); })
+FAILS("section", SECTION("inside") { CHECK(x == x); })
 
 TEST_CASE("passes") {
   CHECK_LAW(law("fine", [](int x) {

@@ -336,7 +336,7 @@ LAW(Dies, KilledWhileShrinking, const List& xs) {
 // A handler of the user's that mends the fault, as a lazy allocator's does.
 TEST(Dies, NotWithAHandlerThatRecovers) {
   static void* page = ::mmap(nullptr, 1, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
-  struct sigaction mend {};
+  struct sigaction mend{};
   mend.sa_handler = [](int) { ::mprotect(page, 1, PROT_READ | PROT_WRITE); };
   ::sigaction(SIGSEGV, &mend, nullptr);
   EXPECT_LAW(lawful::law("touches", [](char c) {

@@ -22,11 +22,8 @@ int evaluate(const Tree& e, bool keep_brackets, int sign = 1) {
 // An expression printed without brackets reads back with another value.
 Problem lost_brackets() {
   const auto expressions = gen::recursive(number(0, 99).map(literal), [](const Gen<Tree>& sub) {
-    return gen::build(
-        [](char op, Tree a, Tree b) {
-          return Tree{op, 0, {a, b}};
-        },
-        gen::element({'+', '-'}), sub, sub);
+    return gen::build([](char op, Tree a, Tree b) { return Tree{op, 0, {a, b}}; },
+                      gen::element({'+', '-'}), sub, sub);
   });
   return known("printer drops brackets", expressions,
                [](const Tree& e) { return evaluate(e, false) != evaluate(e, true); },

@@ -141,17 +141,11 @@ bool makes_folder_cycle(const std::vector<FolderCommand>& commands) {
 Problem folder_cycle() {
   using Command = FolderCommand;
   const auto index = gen::integer<std::size_t>(0, 1000);
-  const auto command = gen::choice(index.map([](std::size_t i) {
-    return Command{Command::make, i};
-  }),
-                                   index.map([](std::size_t i) {
-                                     return Command{Command::remove, i};
-                                   }),
-                                   gen::build(
-                                       [](std::size_t i, std::size_t j) {
-                                         return Command{Command::move, i, j};
-                                       },
-                                       index, index));
+  const auto command = gen::choice(
+      index.map([](std::size_t i) { return Command{Command::make, i}; }),
+      index.map([](std::size_t i) { return Command{Command::remove, i}; }),
+      gen::build([](std::size_t i, std::size_t j) { return Command{Command::move, i, j}; }, index,
+                 index));
   const std::vector<Command> smallest{
       {Command::make, 0}, {Command::make, 1}, {Command::make, 2}, {Command::move, 1, 3}};
   return problem("folder_cycle", gen::vector(command), makes_folder_cycle, is(smallest));

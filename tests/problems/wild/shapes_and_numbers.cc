@@ -132,9 +132,7 @@ struct Matrix {
 
 Gen<Matrix> matrices(std::size_t rows, std::size_t columns, int largest) {
   return gen::vector(gen::integer<int>(-largest, largest), rows * columns, rows * columns)
-      .map([=](Ints cells) {
-        return Matrix{rows, columns, std::move(cells)};
-      });
+      .map([=](Ints cells) { return Matrix{rows, columns, std::move(cells)}; });
 }
 
 // Transposing a matrix that is not square swaps its dimensions but not its cells. The bug is
@@ -225,9 +223,8 @@ Problem century_leap_year() {
   const auto months = gen::pair(gen::integer<int>(1600, 2400), gen::integer<int>(1, 12));
   const auto dates = months.bind([](IntPair start) {
     const int days = days_in_month(start.second, is_leap(start.first));
-    return gen::integer<int>(1, days).map([=](int day) {
-      return Date{start.first, start.second, day};
-    });
+    return gen::integer<int>(1, days).map(
+        [=](int day) { return Date{start.first, start.second, day}; });
   });
   const auto fails = [](const Date& date) {
     const auto day_of_year = [&](bool leap) {

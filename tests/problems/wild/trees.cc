@@ -22,23 +22,16 @@ bool underflows(const Json& json) {
 // A JSON document goes through a format with only doubles, where a tiny number becomes zero.
 // After circe/circe-bson#27.
 Problem json_underflow() {
-  const auto scalar = gen::choice(gen::constant(Json{}), gen::any<bool>().map([](bool value) {
-    return Json{Json::boolean, value};
-  }),
-                                  gen::build(
-                                      [](int digits, int exponent) {
-                                        return Json{Json::number, digits, exponent};
-                                      },
-                                      gen::any<int>(), gen::integer<int>(-4000, 4000)),
-                                  gen::utf8().map([](std::string text) {
-                                    return Json{Json::string, 0, 0, text};
-                                  }));
+  const auto scalar = gen::choice(
+      gen::constant(Json{}),
+      gen::any<bool>().map([](bool value) { return Json{Json::boolean, value}; }),
+      gen::build([](int digits, int exponent) { return Json{Json::number, digits, exponent}; },
+                 gen::any<int>(), gen::integer<int>(-4000, 4000)),
+      gen::utf8().map([](std::string text) { return Json{Json::string, 0, 0, text}; }));
   const auto document = gen::recursive(scalar, [](const Gen<Json>& value) {
-    const auto member = gen::build(
-        [](std::string key, Json item) {
-          return Json{Json::string, 0, 0, key, {item}};
-        },
-        gen::utf8(), value);
+    const auto member =
+        gen::build([](std::string key, Json item) { return Json{Json::string, 0, 0, key, {item}}; },
+                   gen::utf8(), value);
     const auto list = [](Json::Kind kind, const Gen<Json>& item) {
       return gen::vector(item, 0, 5).map([=](std::vector<Json> items) {
         return Json{kind, 0, 0, "", std::move(items)};
@@ -90,25 +83,16 @@ Problem sql_or_null() {
   using Case = std::pair<Condition, Row>;
   const auto column = gen::integer<int>(0, 2);
   const auto number = gen::integer<int>(-100, 100);
-  const auto test = gen::choice(column.map([](int c) {
-    return Condition{Condition::is_null, c};
-  }),
-                                gen::build(
-                                    [](int c, int n) {
-                                      return Condition{Condition::less, c, n};
-                                    },
-                                    column, number));
+  const auto test = gen::choice(
+      column.map([](int c) { return Condition{Condition::is_null, c}; }),
+      gen::build([](int c, int n) { return Condition{Condition::less, c, n}; }, column, number));
   const auto condition = gen::recursive(test, [](const Gen<Condition>& part) {
     const auto join = [&](Condition::Kind kind) {
-      return gen::build(
-          [=](Condition a, Condition b) {
-            return Condition{kind, 0, 0, {a, b}};
-          },
-          part, part);
+      return gen::build([=](Condition a, Condition b) { return Condition{kind, 0, 0, {a, b}}; },
+                        part, part);
     };
-    const auto negation = part.map([](Condition a) {
-      return Condition{Condition::negation, 0, 0, {a}};
-    });
+    const auto negation =
+        part.map([](Condition a) { return Condition{Condition::negation, 0, 0, {a}}; });
     return gen::choice(negation, join(Condition::both), join(Condition::either));
   });
   const auto fails = [](const Case& query) {
@@ -175,11 +159,8 @@ Problem lost_parentheses() {
   const auto digit =
       gen::integer<int>(0, 9).map([](int n) { return Formula{static_cast<char>('0' + n)}; });
   const auto formulas = gen::recursive(digit, [](const Gen<Formula>& operand) {
-    return gen::build(
-        [](char symbol, Formula a, Formula b) {
-          return Formula{symbol, {a, b}};
-        },
-        gen::element({'+', '-', '*'}), operand, operand);
+    return gen::build([](char symbol, Formula a, Formula b) { return Formula{symbol, {a, b}}; },
+                      gen::element({'+', '-', '*'}), operand, operand);
   });
   const auto fails = [](const Formula& formula) {
     const std::string printed = print_formula(formula);

@@ -190,7 +190,7 @@ constexpr bool is_generated() {
   } else if constexpr (Container<T> || (TupleLike<T> && Range<T>) ||
                        (OptionalLike<T> && Standard<T>)) {
     return all(Types<typename T::value_type>{});
-  } else if constexpr ((TupleLike<T> || VariantLike<T>)&&Standard<T>) {
+  } else if constexpr ((TupleLike<T> || VariantLike<T>) && Standard<T>) {
     return all(decltype(arguments_of(std::declval<const T*>())){});
   } else if constexpr (!TupleLike<T> && Aggregate<T>) {
     return all(FieldsOf<T>{});

@@ -69,9 +69,7 @@ void print_range(Printer& out, const T& range) {
     for (auto it = range.begin(); it != range.end(); ++it) ++count;
   }
   auto it = range.begin();
-  for (Printer::List list(
-           out, count, requires { typename T::hasher; });
-       !list.done(); ++it) {
+  for (Printer::List list(out, count, requires { typename T::hasher; }); !list.done(); ++it) {
     std::size_t skip = list.next();
     if constexpr (requires { it += 1; }) {
       it += static_cast<std::ptrdiff_t>(skip);

@@ -18,9 +18,9 @@ namespace {
 
 // An explicit instantiation may name a private member, which this hands on to a variable.
 template <class Member>
-constinit Member Catch::RunContext::*catch_member = nullptr;
+constinit Member Catch::RunContext::* catch_member = nullptr;
 
-template <class Member, Member Catch::RunContext::*Pointer>
+template <class Member, Member Catch::RunContext::* Pointer>
 struct CatchMember {
   static inline const bool is_known = (catch_member<Member> = Pointer) != nullptr;
 };

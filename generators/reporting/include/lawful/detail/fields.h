@@ -49,11 +49,8 @@ constexpr bool takes(std::index_sequence<I...> /*fields*/) {
 template <class T, std::size_t... I, std::size_t... After>
 constexpr bool spreads(std::index_sequence<I...> /*before*/,
                        std::index_sequence<After...> /*after*/) {
-  return requires {
-    T{AnyField<I>{}..., {}};
-  } && !requires {
-    T{AnyField<I>{}..., {}, AnyField<After>{}...};
-  };
+  return requires { T{AnyField<I>{}..., {}}; } &&
+         !requires { T{AnyField<I>{}..., {}, AnyField<After>{}...}; };
 }
 
 template <class T, std::size_t At, std::size_t... I>
@@ -63,9 +60,8 @@ constexpr bool has_union_at(std::index_sequence<I...> /*fields*/) {
 
 template <class T, std::size_t... I>
 constexpr bool takes_exactly(std::index_sequence<I...> /*fields*/) {
-  if constexpr (requires {
-                  T{AnyField<I>{}..., {}};
-                } || (has_union_at<T, I>(std::index_sequence<I...>{}) || ...)) {
+  if constexpr (requires { T{AnyField<I>{}..., {}}; } ||
+                (has_union_at<T, I>(std::index_sequence<I...>{}) || ...)) {
     return false;
   } else if constexpr (std::is_default_constructible_v<T>) {
     return !(spreads<T>(std::make_index_sequence<I>{},

@@ -133,6 +133,6 @@ concept Complete = requires { sizeof(T); };
 template <class T>
 concept StandardValue =
     SmartPointer<T> || Path<T> || Complex<T> || Bitset<T> || Date<T> || Year<T> || Weekday<T> ||
-    MonthOrDay<T> || ((Duration<T> || TimePoint<T>)&&Standard<T>);
+    MonthOrDay<T> || ((Duration<T> || TimePoint<T>) && Standard<T>);
 
 }  // namespace lawful::detail

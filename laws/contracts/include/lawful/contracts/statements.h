@@ -80,8 +80,7 @@ template <class T, unsigned Kinds = LAWFUL_DETAIL_KINDS>
   requires(!std::is_reference_v<T> && !std::invocable<T>)
 [[deprecated(
     "this is computed even when postconditions are off; write lawful::old([&] { return ...; }) "
-    "(-DLAWFUL_CONTRACT_WARNINGS=0 allows it)")]] constexpr auto
-old(T&& value) {
+    "(-DLAWFUL_CONTRACT_WARNINGS=0 allows it)")]] constexpr auto old(T&& value) {
   return old<T, Kinds>(static_cast<const T&>(value));
 }
 #endif

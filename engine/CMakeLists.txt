@@ -1,13 +1,13 @@
 lawful_library(engine
   SOURCES examples.cc law.cc
-          execute/arrival.cc execute/body.cc execute/case.cc execute/case_context.cc execute/channel.cc
+          execute/arrival.cc execute/body.cc execute/case.cc execute/case_context.cc execute/case_threads.cc execute/channel.cc
           execute/crew.cc execute/in_process.cc execute/serve.cc execute/tracer.cc execute/worker.cc
           guide/corpus.cc guide/descent.cc guide/edits.cc guide/mutator.cc guide/solver.cc guide/substitution.cc
           platform/posix_deaths.cc platform/posix_mocks.cc platform/posix_process.cc platform/posix_program.cc
-          platform/posix_coverage.cc platform/sanitizers.cc
-          report/json.cc report/report.cc report/result.cc report/token.cc
+          platform/posix_code.cc platform/sanitizers.cc
+          report/interleaving.cc report/json.cc report/report.cc report/result.cc report/token.cc
           search/coverage.cc search/explain.cc search/generated_cases.cc search/guidance.cc search/investigation.cc
-          search/run.cc search/shrinking.cc search/small_cases.cc search/survey.cc
+          search/run.cc search/schedules.cc search/shrinking.cc search/small_cases.cc search/survey.cc
           session/cache.cc session/check.cc session/commands.cc session/corpus_folder.cc session/notices.cc
           session/postmortem.cc session/run_law.cc session/saved.cc session/session.cc session/settings.cc session/supervisor.cc
   USES generators
@@ -32,6 +32,20 @@ list(TRANSFORM wrapped PREPEND ",--wrap=")
 string(JOIN "" wraps ${wrapped})
 set(lawful_coverage_flags "-Wl,-u,lawful_coverage_meter,-u,__wrap_memcmp${wraps}" CACHE INTERNAL "")
 target_link_options(lawful_coverage INTERFACE ${lawful_coverage_flags})
+
+# Stands in for ThreadSanitizer's runtime, and in front of the C library's threads, locks and clocks.
+lawful_library(threads STATIC
+  SOURCES threads/clock.cc threads/lifetime.cc threads/locked.cc threads/locks.cc threads/memory.cc threads/outsiders.cc
+          threads/scheduler.cc threads/signals.cc threads/standstill.cc threads/strategy.cc
+  USES engine NEEDS ${CMAKE_DL_LIBS})
+target_compile_options(lawful_threads PRIVATE -O2 -fno-sanitize=all)
+# Each of the first is in another of its files, which a program needs whether or not it calls them.
+set(needed lawful_thread_control __tsan_init pthread_mutex_lock pthread_cond_wait nanosleep)
+list(TRANSFORM needed PREPEND ",-u,")
+string(JOIN "" needed ${needed})
+set(lawful_threads_flags "-Wl${needed},--wrap=__cxa_guard_acquire,--wrap=__cxa_guard_release,--wrap=__cxa_guard_abort"
+    CACHE INTERNAL "")
+target_link_options(lawful_threads INTERFACE ${lawful_threads_flags})
 
 foreach(target lawful_engine lawful_supervisor)
   target_include_directories(${target} PRIVATE src)

@@ -8,12 +8,16 @@ function(test_program name)
   lawful_warnings(${name})
 endfunction()
 
-function(tests name)
-  test_program(${name} ${ARGN} support)
-  target_precompile_headers(${name} REUSE_FROM support)
+function(discover name)
   # Our own laws are seeded, and a saved case would only carry one run into the next.
   gtest_discover_tests(${name} DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60
                        PROPERTIES ENVIRONMENT LAWFUL_CACHE=off TIMEOUT 300)
+endfunction()
+
+function(tests name)
+  test_program(${name} ${ARGN} support)
+  target_precompile_headers(${name} REUSE_FROM support)
+  discover(${name})
 endfunction()
 
 add_library(support STATIC support/process.cc support/support.cc)
@@ -57,6 +61,10 @@ test_program(guided_subject SOURCES guided/subject.cc LINKS lawful::gtest GTest:
 lawful_instrument(guided_subject COVERAGE)
 # That check keeps a cache by address, whose misses would keep a seed from repeating its run.
 target_compile_options(guided_subject PRIVATE -fno-sanitize=vptr)
+
+if(NOT CMAKE_CXX_FLAGS MATCHES "sanitize=")
+  add_subdirectory(schedules)
+endif()
 
 find_package(Boost REQUIRED)
 tests(laws_test

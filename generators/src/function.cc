@@ -4,6 +4,7 @@
 #include <unordered_map>
 
 #include "lawful/detail/narrator.h"
+#include "lawful/detail/unscheduled.h"
 
 namespace lawful::detail {
 
@@ -25,6 +26,7 @@ CallLog::~CallLog() = default;
 std::size_t CallLog::number(FunctionRef<void(std::string&)> identify,
                             std::initializer_list<Showable> arguments,
                             FunctionRef<Showable(std::size_t)> result) {
+  const Unscheduled unscheduled;
   const std::lock_guard lock(state_->mutex);
   std::string key;
   identify(key);

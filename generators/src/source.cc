@@ -67,7 +67,7 @@ std::span<const std::uint64_t> Source::record_integers(const detail::Bounds& bou
   } else {
     if (record_->size() + values.size() > chooser_.most_nodes_) overflow(false);
     record_->resize(record_->size() + values.size());
-    for (std::size_t i = 0; shrink::Node & node : std::span(*record_).last(values.size())) {
+    for (std::size_t i = 0; shrink::Node& node : std::span(*record_).last(values.size())) {
       node = {values[i++], bounds.min, bounds.max, bounds.origin, 1, Kind::integer, bounds.role};
     }
   }
@@ -82,6 +82,11 @@ unsigned Source::size() {
                                         .max = fixed_size_.value_or(detail::full_size),
                                         .origin = least,
                                         .meaning = detail::Meaning::size}));
+}
+
+void Source::abandon() {
+  drawing_ = false;
+  if (record_ != nullptr) shrink::close_all(*record_, 1);
 }
 
 void Source::reject(detail::Rejection rejection) {

@@ -7,8 +7,8 @@
 
 namespace lawful::detail {
 
-AnyCommand::AnyCommand(std::string name, std::uint32_t weight)
-    : name(std::move(name)), weight(weight) {}
+AnyCommand::AnyCommand(std::string name, std::uint32_t weight, bool has_precondition)
+    : name(std::move(name)), weight(weight), has_precondition(has_precondition) {}
 AnyCommand::~AnyCommand() = default;
 
 void Program::add(std::shared_ptr<const AnyCommand> command) {
@@ -67,6 +67,7 @@ void run_steps(const Program& program, void* model, const Showable* shown_model,
   std::uint64_t labelled = 0;
   const auto check_invariants = [&] {
     for (const auto& invariant : program.invariants) {
+      const Scheduled scheduled;
       if (context.is_clean() && !invariant(model, system)) fail_hook("invariant");
     }
   };

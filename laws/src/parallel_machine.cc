@@ -1,114 +1,74 @@
+#include <algorithm>
 #include <array>
 #include <atomic>
-#include <exception>
-#include <thread>
 
 #include "lawful/detail/case_context.h"
 #include "lawful/detail/machine.h"
-#include "lawful/detail/random.h"
+#include "race.h"
 
 namespace lawful::detail {
 namespace {
 
-using Steps = std::vector<std::unique_ptr<PlannedStep>>;
+// A step, and when it began and ended by a counter that all the threads share. 0 is not yet.
+struct TimedStep {
+  std::unique_ptr<PlannedStep> plan;
+  std::uint64_t began = 0;
+  std::uint64_t ended = 0;
+};
+
+using Steps = std::vector<TimedStep>;
 using Model = std::shared_ptr<void>;
 
 constexpr std::size_t longest_prefix = 10;
-constexpr std::size_t longest_branch = 5;  // Two of these have 252 interleavings.
+constexpr std::size_t most_branches = 4;
+// By the number of branches. These have 252, 1,680 and 2,520 interleavings.
+constexpr std::array<std::size_t, most_branches + 1> longest_branch{0, 0, 5, 3, 2};
 
-// A race shows in only some runs. One that is being shrunk or replayed gets many more.
-constexpr int rounds_for_a_fresh_case = 4;
-constexpr int rounds_for_a_suspect = 1000;
+// For each branch, the number of its steps that an interleaving has taken.
+using Progress = std::array<std::size_t, most_branches>;
 
-// A second thread, which starts each of its jobs at the same instant as the first starts its own.
-class Partner {
+class ParallelCase {
  public:
-  explicit Partner(Steps& steps) : thread_([this, &steps] { serve(steps); }) {}
-  Partner(const Partner&) = delete;
-  ~Partner() { stage_ = over; }
-
-  void race(Steps& own, void* system, int round) {
-    system_ = system;
-    stage_ = offered;
-    await(ready);
-    stage_ = started;
-    // The partner sees that late, by a time that only trying can match.
-    for (auto delay = Random(static_cast<std::uint64_t>(round)).below(400); delay > 0; --delay) {
-      std::atomic_signal_fence(std::memory_order_seq_cst);
-    }
-    const std::exception_ptr own_fault = run(own, system);
-    await(idle);
-    if (own_fault || fault_) std::rethrow_exception(own_fault ? own_fault : fault_);
-  }
-
- private:
-  enum Stage : std::uint8_t { idle, offered, ready, started, over };
-
-  static std::exception_ptr run(Steps& steps, void* system) {
-    try {
-      for (const auto& step : steps) step->run(system);
-      return nullptr;
-    } catch (...) {
-      return std::current_exception();
-    }
-  }
-
-  bool await(Stage wanted) const {
-    constexpr int spins = 2000;
-    for (int spin = 0; stage_ != wanted; spin = std::min(spin + 1, spins)) {
-      if (stage_ == over) return false;
-      if (spin == spins) std::this_thread::yield();
-    }
-    return true;
-  }
-
-  void serve(Steps& steps) {
-    while (await(offered)) {
-      stage_ = ready;
-      await(started);
-      fault_ = run(steps, system_);
-      stage_ = idle;
-    }
-  }
-
-  std::atomic<Stage> stage_ = idle;
-  void* system_ = nullptr;
-  std::exception_ptr fault_;
-  std::jthread thread_;
-};
-
-class Race {
- public:
-  Race(const Program& program, const ParallelSetting& setting)
-      : program_(program), setting_(setting), drawing_("steps", false) {
+  ParallelCase(const Program& program, const ParallelSetting& setting)
+      : program_(program),
+        setting_(setting),
+        context_(*CaseContext::own()),
+        drawing_("steps", false),
+        branches_(program.branches.value_or(2)) {
     const Source::Group parts(drawing_.source());
     fork_ =
         plan(prefix_, program.lengths.value_or(Lengths{0, longest_prefix}), setting.initial_model);
-    for (Steps& branch : branches_) plan(branch, {0, longest_branch}, fork_.get());
+    for (Steps& branch : branches_)
+      plan(branch, {0, longest_branch[branches_.size()]}, fork_.get());
   }
 
   void run() {
-    if (drawing_.shows()) first_line_ = CaseContext::own()->value_count();
+    if (drawing_.shows()) first_line_ = context_.value_count();
     describe();
-    const int rounds = branches_[0].empty() || branches_[1].empty() ? 1
-                       : CaseContext::own()->is_routine()           ? rounds_for_a_fresh_case
-                                                                    : rounds_for_a_suspect;
-    Partner partner(branches_[1]);
-    for (int round = 0; round < rounds && case_is_clean(); ++round) {
-      setting_.with_system([&](void* system) {
-        if (!run_prefix(system)) return;
-        partner.race(branches_[0], system, round);
-        if (!some_order_fits(fork_.get(), 0, 0))
-          fail_case({.label = "interleaving",
-                     .message = "No interleaving of the two threads fits the model."});
-      });
+    const bool can_race = std::ranges::count(branches_, false, &Steps::empty) > 1;
+    Race race(branches_.size());
+    for (std::uint64_t round = 0; round < (can_race ? rounds() : 1) && context_.is_clean();
+         ++round) {
+      const Scheduled scheduled;
+      setting_.with_system([&](void* system) { run_round(race, system, round); });
     }
+    if (can_race) label(has_overlapped_ ? overlap_label : no_overlap_label);
     describe();
-    if (drawing_.shows())
-      note("The model after the prefix: ", setting_.show_model(fork_.get()).text());
+    if (context_.is_clean()) return;
+    note("The model after the prefix: ", setting_.show_model(fork_.get()).text());
+    for (const std::string& line : order_in_time()) note(line);
+    // The race may never be seen again, so a case that is not being taken down says it all now.
+    if (context_.is_routine()) context_.add_to_fault(history());
   }
 
  private:
+  // Left to the system, a race shows in only some rounds. One that is being shrunk or replayed gets
+  // many more.
+  std::uint64_t rounds() const {
+    if (thread_control() == nullptr) return context_.is_routine() ? 4 : 1000;
+    return context_.is_routine() || thread_control()->next_thread() != 0 ? 1 : 20;
+  }
+
   Model after(const PlannedStep& step, const void* model) const {
     Model next = setting_.copy_model(model);
     step.update(next.get());
@@ -119,74 +79,173 @@ class Race {
   Model plan(Steps& steps, Lengths lengths, const void* start) {
     Source& source = drawing_.source();
     Model model = setting_.copy_model(start);
+    const bool has_preconditions = std::ranges::any_of(
+        program_.commands, [](const auto& command) { return command->has_precondition; });
     for (Source::Attempts attempts(source, lengths); attempts.more();) {
       bool valid = false;
       {
         const Source::Branch branch(source, program_.alternatives());
         const Source::Group arguments(source);
-        steps.push_back(program_.commands[branch.index]->plan(drawing_, model.get()));
-        valid = steps.back() && steps.back()->admitted(model.get()) &&
-                (!fork_ || every_order_is_valid(fork_.get(), 0, 0));
+        steps.push_back({program_.commands[branch.index]->plan(drawing_, model.get())});
+        valid = steps.back().plan && steps.back().plan->admitted(model.get()) &&
+                (!fork_ || !has_preconditions || every_order_is_valid(fork_.get(), {}));
         if (valid) label(program_.commands[branch.index]->name);
       }
-      valid ? steps.back()->update(model.get()) : steps.pop_back();
+      valid ? steps.back().plan->update(model.get()) : steps.pop_back();
       attempts.keep(valid);
     }
     return model;
   }
 
-  // These two walk the interleavings that go on from step i of one branch and step j of the other.
-  bool every_order_is_valid(const void* model, std::size_t i, std::size_t j) const {
-    const auto valid = [&](const Steps& branch, std::size_t at, std::size_t next_i,
-                           std::size_t next_j) {
-      return at == branch.size() ||
-             (branch[at]->admitted(model) &&
-              every_order_is_valid(after(*branch[at], model).get(), next_i, next_j));
-    };
-    return valid(branches_[0], i, i + 1, j) && valid(branches_[1], j, i, j + 1);
+  const TimedStep* next_of(std::size_t branch, const Progress& done) const {
+    return done[branch] < branches_[branch].size() ? &branches_[branch][done[branch]] : nullptr;
   }
 
-  bool some_order_fits(const void* model, std::size_t i, std::size_t j) const {
-    const auto fits = [&](const Steps& branch, std::size_t at, std::size_t next_i,
-                          std::size_t next_j) {
-      return at < branch.size() && branch[at]->fits(model) &&
-             some_order_fits(after(*branch[at], model).get(), next_i, next_j);
-    };
-    return (i == branches_[0].size() && j == branches_[1].size()) ||
-           fits(branches_[0], i, i + 1, j) || fits(branches_[1], j, i, j + 1);
-  }
+  static Progress further(Progress done, std::size_t branch) { return ++done[branch], done; }
 
-  bool run_prefix(void* system) {
-    const Model model = setting_.copy_model(setting_.initial_model);
-    for (const auto& step : prefix_) {
-      step->run(system);
-      if (!step->fits(model.get())) {
-        fail_case({.label = "prefix",
-                   .message = "The check of " + step->text() + " failed in the prefix."});
+  // These two walk the interleavings that go on from `done`.
+  bool every_order_is_valid(const void* model, const Progress& done) const {
+    for (std::size_t branch = 0; branch < branches_.size(); ++branch) {
+      const TimedStep* step = next_of(branch, done);
+      if (step != nullptr &&
+          !(step->plan->admitted(model) &&
+            every_order_is_valid(after(*step->plan, model).get(), further(done, branch))))
         return false;
-      }
-      step->update(model.get());
     }
     return true;
   }
 
+  // A step that ended before another began must come before it.
+  bool some_order_fits(const void* model, const Progress& done) const {
+    constexpr std::uint64_t never = ~std::uint64_t{0};
+    std::uint64_t first_end = never;
+    for (std::size_t branch = 0; branch < branches_.size(); ++branch) {
+      if (const TimedStep* step = next_of(branch, done))
+        first_end = std::min(first_end, step->ended);
+    }
+    for (std::size_t branch = 0; branch < branches_.size(); ++branch) {
+      const TimedStep* step = next_of(branch, done);
+      if (step != nullptr && step->began < first_end && step->plan->fits(model) &&
+          some_order_fits(after(*step->plan, model).get(), further(done, branch)))
+        return true;
+    }
+    return first_end == never;
+  }
+
+  // The fences make the order real. ThreadSanitizer does not take them for the system's own
+  // synchronisation, as it would a stronger increment.
+  std::uint64_t tick() {
+    const Unscheduled unscheduled;
+    std::atomic_thread_fence(std::memory_order_seq_cst);
+    const std::uint64_t now = clock_.fetch_add(1, std::memory_order_relaxed);
+    std::atomic_thread_fence(std::memory_order_seq_cst);
+    return now;
+  }
+
+  void run_round(Race& race, void* system, std::uint64_t round) {
+    for (Steps& branch : branches_) {
+      for (TimedStep& step : branch) step.began = step.ended = 0, step.plan->forget();
+    }
+    if (!run_prefix(system)) return;
+    if (const std::uint32_t next = thread_control() ? thread_control()->next_thread() : 0) {
+      first_thread_ = next;
+      describe();
+    }
+    const auto run_branch = [&](std::size_t branch) {
+      for (TimedStep& step : branches_[branch]) {
+        step.began = tick();
+        step.plan->run(system);
+        step.ended = tick();
+      }
+    };
+    race.run(run_branch, round);
+    const Unscheduled unscheduled;
+    for (const Steps& branch : branches_) {
+      for (const TimedStep& step : branch) has_overlapped_ |= step.ended > step.began + 1;
+    }
+    if (!some_order_fits(fork_.get(), {})) {
+      fail_case({.label = "interleaving",
+                 .message = "No order of the threads' steps fits both the model and the order in "
+                            "which they ran."});
+    }
+  }
+
+  bool run_prefix(void* system) {
+    const Model model = setting_.copy_model(setting_.initial_model);
+    for (const TimedStep& step : prefix_) {
+      step.plan->run(system);
+      const Unscheduled unscheduled;
+      if (!step.plan->fits(model.get())) {
+        fail_case({.label = "prefix",
+                   .message = "The check of " + step.plan->text() + " failed in the prefix."});
+        return false;
+      }
+      step.plan->update(model.get());
+    }
+    return true;
+  }
+
+  std::string thread_of(std::size_t branch) const {
+    return "thread " + std::to_string(first_thread_ + branch);
+  }
+
+  std::vector<std::string> lines() const {
+    std::vector<std::string> all;
+    all.reserve(prefix_.size());
+    for (const TimedStep& step : prefix_) all.push_back(step.plan->text());
+    for (std::size_t branch = 0; branch < branches_.size(); ++branch) {
+      for (const TimedStep& step : branches_[branch])
+        all.push_back(thread_of(branch) + ": " + step.plan->text());
+    }
+    return all;
+  }
+
+  // Leaves out what follows from the order within each thread.
+  std::vector<std::string> order_in_time() const {
+    std::vector<std::string> all;
+    for (std::size_t later = 0; later < branches_.size(); ++later) {
+      for (std::size_t earlier = 0; earlier < branches_.size(); ++earlier) {
+        std::ptrdiff_t told = 0;
+        for (std::size_t at = 0; at < branches_[later].size() && earlier != later; ++at) {
+          const auto before = std::ranges::count_if(branches_[earlier], [&](const TimedStep& step) {
+            return step.ended != 0 && step.ended < branches_[later][at].began;
+          });
+          if (before <= told) continue;
+          all.push_back("Step " + std::to_string(told = before) + " of " + thread_of(earlier) +
+                        " ended before step " + std::to_string(at + 1) + " of " + thread_of(later) +
+                        " began.");
+        }
+      }
+    }
+    return all;
+  }
+
+  std::string history() const {
+    std::string text = "\nThe steps that failed:";
+    for (const auto& part : {lines(), order_in_time()}) {
+      for (const std::string& line : part) text += "\n  " + line;
+    }
+    return text;
+  }
+
   void describe() {
     if (!drawing_.shows()) return;
-    CaseContext::own()->drop_values(first_line_);
-    for (const auto& step : prefix_) drawing_.show("", {step->text()});
-    for (int thread = 0; const Steps& branch : branches_) {
-      const std::string name = "thread " + std::to_string(++thread) + ": ";
-      for (const auto& step : branch) drawing_.show("", {name + step->text()});
-    }
+    const Unscheduled unscheduled;
+    context_.drop_values(first_line_);
+    for (const std::string& line : lines()) drawing_.show("", {line});
   }
 
   const Program& program_;
   const ParallelSetting& setting_;
+  CaseContext& context_;
   Drawing drawing_;
   Steps prefix_;
-  std::array<Steps, 2> branches_;
+  std::vector<Steps> branches_;
   Model fork_;
+  std::atomic<std::uint64_t> clock_ = 1;
+  bool has_overlapped_ = false;
   std::size_t first_line_ = 0;
+  std::size_t first_thread_ = 1;
 };
 
 }  // namespace
@@ -198,7 +257,13 @@ Law as_racy(const Law& law) {
 }
 
 void run_in_parallel(const Program& program, const ParallelSetting& setting) {
-  Race(program, setting).run();
+  ParallelCase(program, setting).run();
 }
 
 }  // namespace lawful::detail
+
+lawful::detail::Branches lawful::branches(std::size_t count) {
+  if (count < 2 || count > detail::most_branches)
+    throw Misuse("branches(" + show(count) + ") needs a number from 2 to 4.");
+  return {count};
+}

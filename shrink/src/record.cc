@@ -33,6 +33,12 @@ void close(Record& record, std::size_t at) {
   if (node.frozen != 0) node.max = node.value;
 }
 
+void close_all(Record& record, std::size_t first) {
+  for (std::size_t at = record.size(); at-- > first;) {
+    if (record[at].size == unclosed) close(record, at);
+  }
+}
+
 std::uint64_t fingerprint(Nodes nodes) {
   static_assert(std::has_unique_object_representations_v<Node>);
   return XXH3_64bits(nodes.data(), nodes.size_bytes());

@@ -197,8 +197,8 @@ class Search final : public Shrinker {
   // Of a large case, even a candidate that never reaches the law takes long.
   bool has_stalled() const {
     const std::uint64_t large_offers = best().size() > 100 ? offers_ - last_step_.offers : 0;
-    return std::max({ending_.evaluations - last_step_.evaluations, large_offers / 8,
-                     crawl_.steps}) >= std::max(least_stall, budget_ / 10);
+    return std::max({(ending_.evaluations - last_step_.evaluations) / limits_.repeats,
+                     large_offers / 8, crawl_.steps}) >= std::max(least_stall, budget_ / 10);
   }
 
   void end(ShrinkReason reason) {

@@ -1,6 +1,9 @@
 #include <lawful/machine.h>
 
+#include <sched.h>
+
 #include <deque>
+#include <map>
 #include <mutex>
 #include <thread>
 
@@ -57,17 +60,16 @@ TEST(Machine, StopsAtTheFirstFailingStep) {
 
 TEST(Machine, ReportsCommandsThatNeverRan) {
   const auto idle = command("idle").when([](const Queue&) { return false; }).run([](Queue&) {});
-  const Result result = check(lawful::state_machine(
-      "queue", Queue(), [] { return Queue(); }, push, pop_from(false), idle));
+  const Result result = check(
+      lawful::state_machine("queue", Queue(), [] { return Queue(); }, push, pop_from(false), idle));
   EXPECT_TRUE(result.passed());
   EXPECT_THAT(lawful::report(result), HasSubstr("idle (NEVER RAN)"));
   EXPECT_EQ(check(lawful::state_machine(
                       "stuck", Queue(), [] { return Queue(); }, idle))
                 .status,
             Status::insufficient_coverage);
-  EXPECT_MISUSE(lawful::state_machine(
-                    "twice", Queue(), [] { return Queue(); }, push, push),
-                "Two commands");
+  EXPECT_MISUSE(
+      lawful::state_machine("twice", Queue(), [] { return Queue(); }, push, push), "Two commands");
 }
 
 TEST(Machine, TearsEachSystemDownOnceAndKeepsTheFirstFault) {
@@ -155,8 +157,7 @@ lawful::Law counter_law(bool locked) {
   const auto get = command("get")
                        .run([](Counter& counter) { return counter.value.load(); })
                        .check([](int model, int result) { return result == model; });
-  return lawful::parallel_state_machine(
-      "counter", 0, [] { return Counter(); }, increment, get);
+  return lawful::parallel_state_machine("counter", 0, [] { return Counter(); }, increment, get);
 }
 
 TEST(ParallelMachine, RunsOnlyStepsThatAreValidInEveryInterleaving) {
@@ -172,6 +173,69 @@ TEST(ParallelMachine, RunsOnlyStepsThatAreValidInEveryInterleaving) {
                         "tokens", 0, [] { return Counter(); }, give, take),
                     {.cases = 200, .seed = 1})
                   .passed());
+}
+
+// Each thread keeps the first value that it has read. Only the order in time shows that.
+TEST(ParallelMachine, HoldsStepsToTheOrderInWhichTheyRan) {
+  struct Register {
+    std::mutex mutex;
+    int value = 0;
+    std::map<std::thread::id, int> seen;
+  };
+  const auto set = command("set")
+                       .run([](Register& it) {
+                         const std::lock_guard lock(it.mutex);
+                         it.value = it.seen[std::this_thread::get_id()] = 1;
+                       })
+                       .update([](int& model) { model = 1; });
+  const auto get =
+      command("get")
+          .run([](Register& it) {
+            const std::lock_guard lock(it.mutex);
+            return it.seen.try_emplace(std::this_thread::get_id(), it.value).first->second;
+          })
+          .check([](int model, int result) { return result == model; });
+  const Result result = check(lawful::parallel_state_machine(
+                                  "stale", 0, [] { return Register(); }, set, get),
+                              {.cases = 50000, .seed = 1, .shrink_budget = 0});
+  EXPECT_EQ(result.status, Status::falsified);
+  EXPECT_THAT(lawful::report(result), HasSubstr(" ended before step "));
+}
+
+TEST(ParallelMachine, ShowsARaceThatIsSeenOnlyOnce) {
+  std::atomic<bool> has_failed = false;
+  const auto get =
+      command("get")
+          .given(gen::integer(3, 3))
+          .run([&, body = std::this_thread::get_id()](int& /*system*/, int /*key*/) {
+            return std::this_thread::get_id() != body && !has_failed.exchange(true) ? 666 : 0;
+          })
+          .check([](int model, int /*key*/, int result) { return result == model; });
+  const Result result =
+      check(lawful::parallel_state_machine("once", 0, [] { return 0; }, get), {.seed = 1});
+  EXPECT_EQ(result.status, Status::falsified);
+  EXPECT_THAT(result.fault.message, HasSubstr("thread 2: get(3);  // 666"));
+  EXPECT_THAT(result.final_case.values, testing::IsEmpty());
+}
+
+TEST(ParallelMachine, DoesNotPassOnOneProcessor) {
+  cpu_set_t all;
+  cpu_set_t one;
+  CPU_ZERO(&one);
+  CPU_SET(static_cast<std::size_t>(sched_getcpu()), &one);
+  sched_getaffinity(0, sizeof all, &all);
+  sched_setaffinity(0, sizeof one, &one);
+  const auto add = command("add").run([](int& count) { std::atomic_ref(count) += 1; });
+  const Result result =
+      check(lawful::parallel_state_machine("alone", 0, [] { return 0; }, add), {.seed = 1});
+  sched_setaffinity(0, sizeof all, &all);
+  EXPECT_EQ(result.status, Status::insufficient_coverage);
+  EXPECT_THAT(lawful::report(result), HasSubstr("hardly ever overlapped"));
+}
+
+TEST(ParallelMachine, RefusesTooFewOrTooManyBranches) {
+  EXPECT_MISUSE(lawful::branches(1), "from 2 to 4");
+  EXPECT_MISUSE(lawful::branches(5), "from 2 to 4");
 }
 
 TEST(ParallelMachine, FindsALostUpdateAndPassesTheLockedCounter) {

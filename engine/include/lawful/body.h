@@ -14,6 +14,7 @@
 #include <string_view>
 
 #include "lawful/detail/conjunction.h"
+#include "lawful/detail/unscheduled.h"
 #include "lawful/failure.h"
 #include "lawful/generator.h"
 #include "lawful/show.h"
@@ -83,6 +84,7 @@ class Drawing {
   };
   bool tries_again();
 
+  Unscheduled unscheduled_;
   Turn turn_;
   Source::Draw node_;
 };

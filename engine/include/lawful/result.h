@@ -36,9 +36,17 @@ struct Case {
     std::vector<std::string> free_parts{};
   };
 
+  // How the threads of a failing case took turns, if they were under control.
+  struct Threads {
+    std::string table{};
+    std::uint64_t preemptions = 0;
+    std::string uncontrolled{};  // Why the token may not fix all that they do, if it may not.
+  };
+
   std::vector<Value> values{};  // The arguments, and then the draws.
   std::vector<std::string> notes{};
   std::string unprintable{};  // A type among the values that could not be shown, if any.
+  Threads threads{};
 
   // "xs = {0, 0}, n = 1"
   std::string text() const;

@@ -131,6 +131,7 @@ void Drawing::take(std::string_view name, Showable value, const void* type) {
 std::string NotePart::text() const { return text_ ? std::string(*text_) : value_.text(); }
 
 void add_note(std::initializer_list<NotePart> parts) {
+  const Unscheduled unscheduled;
   // A printer is the user's code, so it must not run while the case is being looked for.
   if (!is_described()) return;
   std::string line;
@@ -197,6 +198,7 @@ void target(double score, std::string_view name) {
 
 void label(std::string_view name, bool applies) {
   using detail::CaseContext;
+  const detail::Unscheduled unscheduled;
   if (CaseContext* own = CaseContext::own()) return own->label(name, applies);
   CaseContext::reach([&](CaseContext& context) { context.label(name, applies); }, nullptr);
 }

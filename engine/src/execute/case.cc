@@ -49,6 +49,7 @@ void Tally::add(std::uint64_t index, const Outcome& outcome) {
   } else if (outcome.verdict == Verdict::passed) {
     ++passes;
     add_scores(outcome.scores, scores);
+    add(outcome.interleaving);
     if (!outcome.record.empty()) add_distinct(outcome.fingerprint);
     for (const std::string& label : outcome.unheld_labels) labels.try_emplace(label);
     for (const std::string& label : outcome.labels) ++labels[label];
@@ -67,10 +68,17 @@ void Tally::add(const Tally& later) {
   for (const auto& [label, count] : later.labels) labels[label] += count;
   for (const auto& [source, count] : later.discard_sources) discard_sources[source] += count;
   for (const std::uint64_t fingerprint : later.distinct) add_distinct(fingerprint);
+  scheduled += later.scheduled;
+  for (const auto& [reason, count] : later.uncontrolled) uncontrolled[reason] += count;
   findings.add(later.findings);
   add(later.lengths);
   fault = later.fault;
   failed_index = later.failed_index;
+}
+
+void Tally::add(const Interleaving& interleaving) {
+  scheduled += interleaving.threads > 0 ? 1 : 0;
+  if (!interleaving.uncontrolled.empty()) ++uncontrolled[interleaving.uncontrolled];
 }
 
 void Tally::add_distinct(std::uint64_t fingerprint) {

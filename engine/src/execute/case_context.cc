@@ -9,6 +9,7 @@
 #include "execute/wire.h"
 #include "lawful/detail/narrator.h"
 #include "lawful/detail/platform.h"
+#include "lawful/detail/unscheduled.h"
 #include "lawful/failure.h"
 
 namespace lawful::detail {
@@ -107,6 +108,7 @@ CaseContext::~CaseContext() {
 CaseContext* CaseContext::own() { return this_threads; }
 
 bool CaseContext::reach(FunctionRef<void(CaseContext&)> act, const Fault* otherwise) {
+  const Unscheduled unscheduled;
   if (this_threads != nullptr) return act(*this_threads), true;
   const std::lock_guard lock(registry().mutex);
   std::vector<CaseContext*> found = registry().contexts;
@@ -125,6 +127,7 @@ bool CaseContext::reach(FunctionRef<void(CaseContext&)> act, const Fault* otherw
 }
 
 void CaseContext::fail(Fault fault) {
+  const Unscheduled unscheduled;
   // What unwinding from a discard sets off (a mock's unmet expectations, say) is no failure.
   const bool filtered = this == this_threads && source->rejection().reason != nullptr;
   const std::lock_guard lock(mutex_);
@@ -132,6 +135,23 @@ void CaseContext::fail(Fault fault) {
   if (children_) children_->tell(fault);
   fault_ = std::move(fault);
   state_ |= troubled;
+}
+
+void CaseContext::abandon(Fault fault) {
+  fail(std::move(fault));
+  generating_ = false;
+  drawer_ = nullptr;
+  source->abandon();
+}
+
+void CaseContext::tell_of_change() {
+  const std::lock_guard lock(mutex_);
+  changed(false);
+}
+
+void CaseContext::add_to_fault(const std::string& text) {
+  const std::lock_guard lock(mutex_);
+  if (fault_) fault_->message += text;
 }
 
 void CaseContext::fail_by_result() { fail({.message = "The law returned false."}); }
@@ -277,6 +297,7 @@ void CaseContext::add_to_fingerprint(const Showable& value, std::uint64_t key) {
 }
 
 bool CaseContext::describe(const Showable* arguments) {
+  const Unscheduled unscheduled;
   if (takes_fingerprints_) {
     fingerprint_ = 0;
     for (std::size_t i = 0; i < law_.names.size(); ++i) add_to_fingerprint(arguments[i], 0);

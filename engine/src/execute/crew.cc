@@ -39,7 +39,8 @@ std::vector<Doubt> side_by_side(std::size_t jobs, std::size_t lanes, DoJob job,
     is_side_by_side = was;
     if (lane > 0) leave(lane);
   };
-  if (std::min(lanes, jobs) > 1) {
+  // To a case whose threads are under control, each other lane would be an outsider.
+  if (std::min(lanes, jobs) > 1 && thread_control() == nullptr) {
     platform::rearm_sanitizers();
     std::vector<std::jthread> helpers;
     for (std::size_t lane = 1; lane < std::min(lanes, jobs); ++lane)

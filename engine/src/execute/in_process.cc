@@ -6,6 +6,7 @@
 #include <set>
 #include <utility>
 
+#include "execute/case_threads.h"
 #include "execute/executor.h"
 #include "execute/tracer.h"
 #include "execute/worker.h"
@@ -64,6 +65,10 @@ bool call_users_functions(const std::vector<Handle>& gens) {
   return false;
 }
 
+std::uint64_t fingerprint_of(const Interleaving& interleaving) {
+  return XXH3_64bits(interleaving.switches.data(), interleaving.switches.size() * sizeof(Switch));
+}
+
 class InProcess final : public Executor {
  public:
   InProcess(const Definition& law, InProcessPlan plan)
@@ -78,6 +83,8 @@ class InProcess final : public Executor {
            const Gate* gate) override {
     outcome = {.record = std::move(outcome.record)};
     using enum Input::Kind;
+    if (input.kind == token && has_switches(input.record))
+      return run(with_switches_apart(input), request, outcome, gate);
     if (input.kind == bytes) {
       ByteChooser chooser(input.bytes);
       Source source(chooser, &outcome.record);
@@ -89,7 +96,8 @@ class InProcess final : public Executor {
       take_down(source, input, request, outcome, gate, [] { return true; });
     } else if (input.kind == retraced) {
       if (std::optional<shrink::Record> record = retrace(input))
-        return run({.kind = token, .record = std::move(*record)}, request, outcome, gate);
+        return run({.kind = token, .record = std::move(*record), .schedule = input.schedule},
+                   request, outcome, gate);
       outcome = {.verdict = Verdict::not_run, .misfit = true};
     } else if (input.kind == token) {
       RecordChooser chooser(input.record, RecordChooser::Purpose::replaying);
@@ -109,6 +117,8 @@ class InProcess final : public Executor {
         start(chooser, input.seed, input.index);
         take_down(source, input, request, outcome, gate, [] { return true; });
         end_case(chooser, outcome.findings);
+        outcome.findings.is_partial =
+            outcome.findings.is_partial || outcome.interleaving.may_vary();
         if (outcome.verdict == Verdict::passed) keep_lengths(chooser);
         outcome.lengths = lengths_tried(chooser);
       });
@@ -144,11 +154,11 @@ class InProcess final : public Executor {
       RandomChooser chooser(&input.pool);
       Source source(chooser, &trace.record);
       chooser.start(input.seed, input.index);
-      trace_from(source, logs, trace);
+      trace_from(source, input, logs, trace);
     } else {
       mutant_.restart(input.record);
       Source source(mutant_, &trace.record);
-      trace_from(source, logs, trace);
+      trace_from(source, input, logs, trace);
     }
     // An audit takes as long as thousands of cases, and a new leak mostly comes with a new path.
     owes_audit_ = trace.features.empty();
@@ -169,10 +179,10 @@ class InProcess final : public Executor {
     return in_workers({.law = &law_, .rules = {.case_time_limit = limit}, .copies_anyway = true});
   }
 
-  std::optional<Fault> run_unrecorded(Source& source) {
+  std::optional<Fault> run_unrecorded(Source& source, const Input& input) {
     const Call call(*this, source, law_.gens.data(), nullptr);
     Outcome outcome;
-    if (!context_.run() || has_new_report()) conclude(outcome);
+    if (!run_case(input, interleaving_) || has_new_report()) conclude(outcome);
     return outcome.verdict == Verdict::failed ? std::optional(outcome.fault) : std::nullopt;
   }
 
@@ -203,6 +213,18 @@ class InProcess final : public Executor {
     return position_;
   }
 
+  bool run_case(const Input& input, Interleaving& interleaving) {
+    return is_scheduled_ ? run_scheduled(context_, schedule_of(input), interleaving)
+                         : context_.run();
+  }
+
+  [[gnu::noinline]] bool run_fresh_schedule(std::uint64_t seed, std::uint64_t index, Tally& tally) {
+    const bool simply_passed = run_scheduled(context_, fresh_schedule(seed, index), interleaving_);
+    tally.findings.is_partial = tally.findings.is_partial || interleaving_.may_vary();
+    if (context_.is_clean()) tally.add(interleaving_);
+    return simply_passed;
+  }
+
   template <class AnyChooser>
   void run_fast(AnyChooser& chooser, std::uint64_t seed, const Stretch& stretch, Tally& tally) {
     std::vector<std::size_t>& labels = context_.labels();
@@ -212,7 +234,8 @@ class InProcess final : public Executor {
       const std::uint64_t index = stretch.index(number);
       position_.index.store(index, std::memory_order_relaxed);
       start(chooser, seed, index);
-      const bool simply_passed = context_.run();
+      const bool simply_passed =
+          is_scheduled_ ? run_fresh_schedule(seed, index, tally) : context_.run();
       const bool is_case = end_case(chooser, tally.findings);
       if (!simply_passed || has_new_report()) [[unlikely]] {
         const Rejection rejection = conclude(outcome);
@@ -231,8 +254,9 @@ class InProcess final : public Executor {
       ++tally.passes;
       keep_lengths(chooser);
       if (tally.counts_distinct()) [[unlikely]] {
-        tally.add_distinct(context_.fingerprint().value_or(
-            XXH3_64bits(chooser.log().data(), chooser.log().size_bytes())));
+        tally.add_distinct(fingerprint_of(interleaving_) +
+                           context_.fingerprint().value_or(
+                               XXH3_64bits(chooser.log().data(), chooser.log().size_bytes())));
         context_.take_fingerprints(tally.counts_distinct());
       }
       if (labels.empty()) continue;
@@ -242,7 +266,7 @@ class InProcess final : public Executor {
     }
   }
 
-  void trace_from(Source& source, bool logs, Trace& trace) {
+  void trace_from(Source& source, const Input& input, bool logs, Trace& trace) {
     source.thaw();
     const Call call(*this, source, law_.gens.data(), nullptr);
     bool simply_passed = false;
@@ -252,7 +276,7 @@ class InProcess final : public Executor {
       const auto watch = [&] { running.watch(); };
       const FunctionRef<void()> before_body = watch;
       watches_generators_ ? watch() : context_.call_before_body(before_body);
-      simply_passed = context_.run();
+      simply_passed = run_case(input, interleaving_);
     }
     // A record lacks any value that a generator has refused, so it would not do the same again.
     tracer_->read(trace, source.rejection().reason == nullptr);
@@ -315,10 +339,11 @@ class InProcess final : public Executor {
     {
       context_.take_fingerprints(request.routine);
       const Source::Group root(source);
-      context_.run();
+      run_case(input, outcome.interleaving);
     }
     if (request.routine) {
-      outcome.fingerprint = context_.fingerprint().value_or(shrink::fingerprint(outcome.record));
+      outcome.fingerprint = fingerprint_of(outcome.interleaving) +
+                            context_.fingerprint().value_or(shrink::fingerprint(outcome.record));
       outcome.unheld_labels = context_.label_names();
     }
     context_.order_draws_of_threads();
@@ -399,6 +424,8 @@ class InProcess final : public Executor {
   std::uint64_t reports_ = platform::sanitizer_reports;
   int process_ = platform::process_id();
   bool side_by_side_ = false;
+  const bool is_scheduled_ = thread_control() != nullptr;
+  Interleaving interleaving_;  // Of the latest case that is not taken down.
   std::optional<Tracer> tracer_;
   RecordChooser mutant_{{}, RecordChooser::Purpose::mutating};
   Outcome of_trace_;
@@ -417,7 +444,9 @@ std::unique_ptr<Executor> in_process(const Definition& law, InProcessPlan plan) 
 std::optional<Fault> try_bytes(const Law& law, std::string_view bytes) {
   ByteChooser chooser(bytes);
   Source source(chooser, nullptr);
-  return InProcess(law.definition(), {}).run_unrecorded(source);
+  return InProcess(law.definition(), {})
+      .run_unrecorded(source, {.kind = Input::Kind::bytes,
+                               .bytes = thread_control() != nullptr ? std::string(bytes) : ""});
 }
 
 bool Watchdog::finds_hang(const Position& position, std::chrono::milliseconds limit) {

@@ -78,9 +78,7 @@ class Worker {
       return watchdog.idle_time() > longest_wait ? hang_text(longest_wait) : "";
     });
     if (answer) return answer;
-    for (std::size_t at = remains.record.size(); at-- > 0;) {
-      if (remains.record[at].size == shrink::unclosed) shrink::close(remains.record, at);
-    }
+    shrink::close_all(remains.record, 0);
     if (nodes_shown_ < remains.record.size() && channel_.unsent_change == 0)
       show_choices(shrink::Nodes(remains.record).subspan(nodes_shown_), remains.shown);
     remains.verdict = Verdict::failed;
@@ -134,7 +132,7 @@ class Worker {
   bool take_progress(const Inbox::Message& message) {
     if (message.kind == Channel::hello || message.kind == Channel::answer) return false;
     if (message.kind == Channel::text_so_far) {
-      decode(message.bytes, remains.called_law, remains.shown);
+      decode(message.bytes, remains.called_law, remains.shown, remains.interleaving);
       return true;
     }
     remains.record.resize(message.bytes.size() / sizeof(shrink::Node));

@@ -16,7 +16,7 @@
 // NOLINTBEGIN(bugprone-reserved-identifier, readability-identifier-naming)
 extern "C" {
 [[gnu::weak]] void __asan_init();
-[[gnu::weak]] void __tsan_init();
+[[gnu::weak]] void __tsan_flush_memory();  // `lawful::threads` has the better-known ones too.
 [[gnu::weak]] void __msan_init();
 [[gnu::weak]] void __ubsan_handle_add_overflow();
 [[gnu::weak]] void __ubsan_get_current_report_data(const char** kind, const char** message,
@@ -177,7 +177,7 @@ void check_heap() {
 std::vector<std::string> sanitizers() {
   std::vector<std::string> names;
   if (__asan_init != nullptr) names.emplace_back("address");
-  if (__tsan_init != nullptr) names.emplace_back("thread");
+  if (__tsan_flush_memory != nullptr) names.emplace_back("thread");
   if (__msan_init != nullptr) names.emplace_back("memory");
   if (__ubsan_handle_add_overflow != nullptr) names.emplace_back("undefined");
   if (checks_leaks()) names.emplace_back("leak");

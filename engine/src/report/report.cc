@@ -143,6 +143,16 @@ class Report {
     if (!shown.notes.empty()) out_ += "\n";
     write_lines(shown.notes.size(), 100, "notes",
                 [&](std::size_t at) { return cut(shown.notes[at], longest_value); });
+    const Case::Threads& threads = shown.threads;
+    if (!threads.table.empty()) {
+      StrAppend(&out_, "\n  The threads took turns, with ",
+                counted(threads.preemptions, "preemption"), ":\n",
+                indented(threads.table, "    ", "    "));
+    }
+    if (!threads.uncontrolled.empty()) {
+      StrAppend(&out_, "\n  The case was not fully controlled, so its token may need many tries: ",
+                threads.uncontrolled, ".\n");
+    }
   }
 
   // Leaves out the middle of more than `most`.
@@ -194,9 +204,11 @@ class Report {
     const std::size_t hidden =
         result_.verbose || path.size() <= head + tail + 1 ? 0 : path.size() + 1 - head - tail;
     const auto shown = [&](std::size_t step) { return step < head || step >= head + hidden; };
+    const Case& first = result_.first_case;
+    const std::string start =
+        first.values.empty() ? StrCat("preemptions: ", first.threads.preemptions) : first.text();
     const auto text = [&](std::size_t step) {
-      return cut(absl::StrReplaceAll(step == 0 ? result_.first_case.text() : path[step - 1].text,
-                                     {{"\n", " "}}),
+      return cut(absl::StrReplaceAll(step == 0 ? start : path[step - 1].text, {{"\n", " "}}),
                  longest_step);
     };
     std::size_t width = 0;
@@ -245,7 +257,8 @@ class Report {
           "Generate valid values directly, with bounds, map or bind, or raise the option "
           "`discard_ratio`.\n";
     }
-    if (result_.passed() && !result_.remark.empty()) out_ += indented(result_.remark);
+    if (result_.status != Status::skipped && !result_.remark.empty())
+      out_ += indented(result_.remark);
     write_guidance();
     for (const auto& [max, longest] : result_.shortfalls) {
       if (result_.passed())

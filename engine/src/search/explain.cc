@@ -8,6 +8,7 @@
 #include "lawful/detail/case_context.h"
 #include "lawful/detail/token.h"
 #include "lawful/shrink/order.h"
+#include "search/schedules.h"
 #include "search/shrinking.h"
 
 namespace lawful::detail {
@@ -91,8 +92,10 @@ class Explanation {
     std::unordered_set<std::uint64_t> failing{shrink::fingerprint(failure_.record)};
     for (const Node& stand_in : stand_ins(failure_.record, at)) {
       Outcome outcome;
-      if (!fails_or_is_no_case(
-              {.kind = Input::Kind::candidate, .record = record_with(stand_in, at)}, outcome))
+      if (!fails_or_is_no_case({.kind = Input::Kind::candidate,
+                                .record = record_with(stand_in, at),
+                                .schedule = schedule_like(failure_.interleaving, 0)},
+                               outcome))
         return false;
       if (outcome.called_law) failing.insert(shrink::fingerprint(outcome.record));
     }

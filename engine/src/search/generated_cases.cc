@@ -9,6 +9,17 @@
 #include "search/coverage.h"
 
 namespace lawful::detail {
+namespace {
+
+void tell_of_threads(const Tally& tally, std::string& remark) {
+  const auto add = [&](const std::string& line) { remark += (remark.empty() ? "" : "\n") + line; };
+  if (tally.scheduled > 0)
+    add("Cases whose threads were scheduled: " + show(tally.scheduled) + ".");
+  for (const auto& [reason, count] : tally.uncontrolled)
+    add("Cases that were not fully controlled, as " + reason + ": " + show(count) + ".");
+}
+
+}  // namespace
 
 void GeneratedCases::run_stretch(Executor& executor, const Stretch& stretch, Tally& tally) {
   if (!observer_.wants_every_case()) return executor.run(input_, stretch, tally);
@@ -160,6 +171,24 @@ bool GeneratedCases::run_for_duration() {
   return run_for(of_random + time - (Clock::now() - start), Clock::now() - of_random);
 }
 
+// On one processor, the threads of a parallel machine overlap only by a rare accident.
+bool GeneratedCases::lacks_overlap() {
+  constexpr std::uint64_t enough = 20;
+  if (!law_.is_racy || tally_.skips > 0) return false;
+  const auto overlaps = tally_.labels.find(std::string(overlap_label));
+  return overlaps == tally_.labels.end() ||
+         overlaps->second < std::min(enough, 1 + share() / enough);
+}
+
+// A busy machine may have processors to spare a moment later.
+bool GeneratedCases::await_overlap() {
+  const Clock::time_point deadline = Clock::now() + std::chrono::seconds(10);
+  while (lacks_overlap() && Clock::now() < deadline) {
+    if (!run_until(tried() + options_.threads)) return false;
+  }
+  return true;
+}
+
 // A label that is met stays met, and the others get twice the cases until each is decided.
 bool GeneratedCases::settle_coverage(std::vector<Cover>& unmet) {
   std::vector<Cover> open = law_.covers;
@@ -202,14 +231,18 @@ const Tally& GeneratedCases::run(Result& result) {
     finished = finished && !tally_.fault && settle_coverage(unmet);
   }
 
+  finished = finished && (share() == 0 || await_overlap());
+
   const auto ran = [&](const std::string& command) { return tally_.labels[command] > 0; };
   const bool idle = std::ranges::count_if(law_.commands, ran) == 0 && !law_.commands.empty();
   summarise(unmet, result);
-  result.status = !finished                          ? Status::exhausted
-                  : share() == 0 || tally_.skips > 0 ? Status::skipped
-                  : !unmet.empty() || idle           ? Status::insufficient_coverage
-                                                     : Status::passed;
+  result.status = !finished                                   ? Status::exhausted
+                  : share() == 0 || tally_.skips > 0          ? Status::skipped
+                  : !unmet.empty() || idle || lacks_overlap() ? Status::insufficient_coverage
+                                                              : Status::passed;
   if (result.status == Status::skipped) result.remark = tally_.skip_reason;
+  if (result.status == Status::insufficient_coverage && lacks_overlap()) result.remark = no_overlap;
+  if (result.passed()) tell_of_threads(tally_, result.remark);
   return tally_;
 }
 

@@ -45,6 +45,8 @@ class GeneratedCases {
   bool run_for_duration();
   bool wants_guidance() const;
   bool run_guided();
+  bool lacks_overlap();
+  bool await_overlap();
   bool settle_coverage(std::vector<Cover>& unmet);
   void summarise(const std::vector<Cover>& unmet, Result& result) const;
 

@@ -3,8 +3,11 @@
 #include <algorithm>
 #include <utility>
 
+#include "execute/case_threads.h"
 #include "lawful/detail/token.h"
+#include "report/interleaving.h"
 #include "search/explain.h"
+#include "search/schedules.h"
 #include "search/shrinking.h"
 #include "search/small_cases.h"
 
@@ -21,7 +24,8 @@ void blame(const Fault& fault, Result& result) {
 void adopt(const Outline& law, const Outcome& outcome, Result& result, bool is_retraced) {
   result.first_case = result.final_case = outcome.shown;
   if (!outcome.record.empty() && (result.origin != Origin::example || is_retraced))
-    result.first_token = result.token = token_of(pack(mark_of(law.key()), outcome.record));
+    result.first_token = result.token = token_of(
+        pack(mark_of(law.key()), with_switches(outcome.record, outcome.interleaving.switches)));
   if (outcome.verdict == Verdict::failed) blame(outcome.fault, result);
 }
 
@@ -55,6 +59,11 @@ bool Investigation::recurs_on(const Input& input) {
   const Request request{.quiet = tried_ || !ending_.empty()};
   for (std::uint64_t runs = 0; runs < options_.repeats && !is_the_same(again); ++runs)
     executor_.run(input, request, again);
+  if (!tried_ || input.kind == Input::Kind::retraced) {
+    // Another failure must not be lost for the sake of this one.
+    const auto fails = [](const Outcome& each) { return each.verdict == Verdict::failed; };
+    try_other_schedules(law_, executor_, input, {.quiet = true}, again, fails);
+  }
   const bool recurs = is_the_same(again);
   if (!std::exchange(tried_, true) || recurs) outcome_ = std::move(again);
   return recurs;
@@ -134,7 +143,10 @@ bool Investigation::generates_the_same_again() {
     return true;
   if (!again.custom_text) return false;
   // A user's printer may show an address, or the order of a hash table. Only the law can tell.
-  executor_.run({.kind = Input::Kind::token, .record = outcome_.record}, {.quiet = true}, again);
+  executor_.run({.kind = Input::Kind::token,
+                 .record = outcome_.record,
+                 .schedule = schedule_like(outcome_.interleaving, 0)},
+                {.quiet = true}, again);
   return is_the_same(again);
 }
 
@@ -147,6 +159,9 @@ void Investigation::conclude(const std::string& reason_not_to_shrink) {
   if (!reason_not_to_shrink.empty()) {
     blame(fault_, result_);
     result_.remark = "The case is not shrunk, as " + reason_not_to_shrink + ".";
+  } else if (!is_the_same(outcome_) && (law_.is_racy || outcome_.interleaving.threads > 0) &&
+             fault_.label != leak_label) {
+    conclude_rare_race();
   } else if (!is_the_same(outcome_)) {
     if (outcome_.verdict == Verdict::failed) add_other(mark_of(law_.key()), outcome_, result_);
     result_.status = Status::flaky;
@@ -168,6 +183,22 @@ void Investigation::conclude(const std::string& reason_not_to_shrink) {
   }
   observer_.found(result_);
   if (is_shrinkable && result_.remark.empty()) shrink();
+  if (signature_of(outcome_.fault) == signature_of(result_.fault) || is_the_same(outcome_))
+    result_.final_case.threads = describe(outcome_.interleaving);
+}
+
+// Races end in different ways from run to run, and one that has been seen is no less real for that.
+void Investigation::conclude_rare_race() {
+  if (outcome_.verdict == Verdict::failed) {
+    add_other(mark_of(law_.key()), {.fault = std::exchange(fault_, outcome_.fault)}, result_);
+    return;
+  }
+  // What the steps returned this time was right. The fault has what they returned then.
+  if (law_.is_racy && fault_.kind != Fault::Kind::crash)
+    result_.first_case = result_.final_case = {};
+  result_.final_case.notes.clear();
+  result_.remark =
+      "The case is not shrunk, as it did not fail again in many tries. Its token has its inputs.";
 }
 
 void Investigation::shrink() {
@@ -187,7 +218,8 @@ void Investigation::shrink() {
   }
 
   // Each try at a hang would take its whole time limit.
-  if (options_.explain && result_.shrink.reason == ShrinkReason::complete &&
+  if (options_.explain && outcome_.interleaving.uncontrolled.empty() &&
+      result_.shrink.reason == ShrinkReason::complete &&
       !result_.fault.label.starts_with(hang_label))
     explain(outcome_, executor_, start, options_.time_limit, result_);
 }

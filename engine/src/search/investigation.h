@@ -43,6 +43,7 @@ class Investigation {
   bool narrow(Input& input, Stretch stretch, Clock::time_point deadline);
   Outcome arguments_of(const shrink::Record& record);
   bool generates_the_same_again();
+  void conclude_rare_race();
   void shrink();
 
   const Outline& law_;

@@ -5,12 +5,16 @@
 #include <algorithm>
 #include <random>
 
+#include "execute/case_threads.h"
 #include "execute/worker.h"
+#include "lawful/detail/platform.h"
 #include "lawful/detail/run.h"
 #include "lawful/detail/token.h"
 #include "lawful/failure.h"
+#include "report/interleaving.h"
 #include "search/generated_cases.h"
 #include "search/investigation.h"
+#include "search/schedules.h"
 #include "search/survey.h"
 
 namespace lawful::detail {
@@ -130,11 +134,12 @@ class Run {
     for (std::uint64_t runs = 1; runs < options_.repeats && outcome.verdict == Verdict::passed;
          ++runs)
       executor_.run(given.input, {}, outcome);
+    const std::string doubt = try_harder(given, outcome);
     observer_.ran(outcome, given.origin);
 
     const bool failed = outcome.verdict == Verdict::failed;
     if (given.origin == Origin::saved) {
-      if (!failed && outcome.verdict != Verdict::skipped)
+      if (!failed && outcome.verdict != Verdict::skipped && doubt.empty())
         observer_.saved_case_passed(given.number, outcome.misfit);
     } else if (outcome.misfit) {
       throw Misuse(given.name +
@@ -153,14 +158,36 @@ class Run {
     if (plan_.only) {
       result_.cases = 1;
       adopt(law_, outcome, result_);
+      if (failed) result_.final_case.threads = describe(outcome.interleaving);
+      if (!doubt.empty()) result_.status = Status::insufficient_coverage, result_.remark = doubt;
     }
     if (failed && !replaying) {
       // Choices that were made to fit are the case now.
       if (outcome.misfit) here.input.record = outcome.record;
+      if (outcome.interleaving.threads > 0)
+        here.input.schedule = schedule_like(outcome.interleaving, 0);
       here.fault = outcome.fault;
       investigate(here);
     }
     return !failed;
+  }
+
+  // Gives a race its chance to show. Returns why a pass means nothing, if it does.
+  std::string try_harder(const Given& given, Outcome& outcome) {
+    if (outcome.verdict != Verdict::passed || outcome.misfit || given.origin == Origin::fuzzed)
+      return "";
+    bool may_have_raced = false;
+    Outcome other = outcome;
+    try_other_schedules(
+        law_, executor_, given.input, {.quiet = true}, other, [&](const Outcome& each) {
+          may_have_raced = may_have_raced || std::ranges::count(each.labels, no_overlap_label) == 0;
+          return each.verdict == Verdict::failed;
+        });
+    if (other.verdict == Verdict::failed) return outcome = std::move(other), "";
+    if (has_switches(given.input.record) && thread_control() == nullptr)
+      return "The token has a schedule, which needs a program built with "
+             "lawful_instrument(THREADS).";
+    return law_.is_racy && !may_have_raced ? no_overlap : "";
   }
 
   void run_generated(Whereabouts& random) {
@@ -348,6 +375,12 @@ void validate(const Options& options) {
       std::min({options.time_limit, options.case_time_limit, options.duration, options.min_time})
               .count() >= 0,
       "A time cannot be negative.");
+  for (const std::string& name :
+       thread_control() ? platform::sanitizers() : std::vector<std::string>{}) {
+    require(name != "thread" && name != "address",
+            "lawful_instrument(THREADS) would blind this program's sanitizer; build it with one or "
+            "the other.");
+  }
 }
 
 std::uint64_t fresh_seed() {

@@ -85,6 +85,11 @@ inline bool needs_workers(const Options& options) {
   return options.isolate || options.case_time_limit.count() > 0;
 }
 
+inline constexpr const char* no_overlap =
+    "Its threads hardly ever overlapped, so no race could show. Run it with two idle processors, "
+    "or "
+    "build it with lawful_instrument(THREADS).";
+
 inline constexpr const char* blind_pass =
     "A pass would prove nothing, as a sanitizer has made a report in this process, and never "
     "repeats one.";

@@ -4,9 +4,11 @@
 #include <unordered_map>
 #include <utility>
 
+#include "execute/case_threads.h"
 #include "lawful/detail/crew.h"
 #include "lawful/detail/token.h"
 #include "lawful/shrink/order.h"
+#include "search/schedules.h"
 #include "search/small_cases.h"
 
 namespace lawful::detail {
@@ -72,7 +74,7 @@ class Shrinking final : public shrink::Evaluator {
         observer_(observer),
         failure_(failure),
         result_(result),
-        packed_(pack(mark, failure.record)),
+        packed_(pack(mark, with_switches(failure.record, failure.interleaving.switches))),
         signature_(signature_of(result.fault)),
         request_{.text_limit = result.verbose ? whole : step_text_limit, .quiet = true},
         ahead_(executor, request_, threads) {}
@@ -81,6 +83,7 @@ class Shrinking final : public shrink::Evaluator {
                          shrink::Record& used) override {
     input_.record.swap(candidate);
     last_.record.swap(used);
+    if (failure_.interleaving.threads > 0) choose_schedule();
     run(gate);
     shrink::Trial trial{last_.verdict, 0,           last_.called_law,
                         false,         last_.state, std::move(last_.lookalikes)};
@@ -106,7 +109,10 @@ class Shrinking final : public shrink::Evaluator {
   }
 
   void accept(const shrink::Record& best, std::string_view move) override {
-    std::string packed = pack(mark_, best);
+    failure_.interleaving = std::move(last_.interleaving);
+    const std::vector<Switch>& switches = failure_.interleaving.switches;
+    std::string packed =
+        switches.empty() ? pack(mark_, best) : pack(mark_, with_switches(best, switches));
     result_.shrink.path.push_back({std::string(move),
                                    shortened(last_.shown.text(), request_.text_limit),
                                    edit_between(packed_, packed)});
@@ -148,7 +154,32 @@ class Shrinking final : public shrink::Evaluator {
 
   const std::string& packed() const { return packed_; }
 
+  // Takes the failing inputs under another schedule as a step, if they fail and it is simpler.
+  void offer(Schedule schedule, std::string_view move) {
+    executor_.run({.kind = Input::Kind::candidate,
+                   .record = failure_.record,
+                   .schedule = std::move(schedule)},
+                  request_, last_);
+    if (last_.verdict != Verdict::failed) return;
+    if (signature_of(last_.fault) != signature_) return add_other(mark_, last_, result_);
+    if (!is_simpler(last_.interleaving, failure_.interleaving)) return;
+    failure_.record = last_.record;
+    accept(failure_.record, move);
+    result_.shrink.path.back().text = shortened(
+        "preemptions: " + show(failure_.interleaving.sites.size()) + ", other switches: " +
+            show(failure_.interleaving.switches.size() - failure_.interleaving.sites.size()),
+        step_text_limit);
+  }
+
  private:
+  // Other inputs move every step, so the search repeats a candidate, each time under a new
+  // schedule.
+  void choose_schedule() {
+    const std::uint64_t candidate = shrink::fingerprint(input_.record);
+    attempt_ = std::exchange(latest_candidate_, candidate) == candidate ? attempt_ + 1 : 0;
+    input_.schedule = schedule_like(failure_.interleaving, attempt_);
+  }
+
   void run(shrink::Gate gate) {
     std::optional<Outcome> ready;
     const auto admits = [&](const Outcome& so_far) {
@@ -175,7 +206,44 @@ class Shrinking final : public shrink::Evaluator {
   SmallCases small_;
   std::uint64_t made_ = 0;
   std::uint64_t suggestions_ = 0;
+  std::uint64_t latest_candidate_ = 0;
+  std::uint64_t attempt_ = 0;
 };
+
+// Few preemptions are easier to find again for other inputs, so the schedule shrinks first, and
+// again after the inputs have.
+shrink::Ending shrink_with_threads(Outcome& failure, const shrink::Trial& first,
+                                   Shrinking& shrinking, shrink::Limits limits) {
+  using namespace std::chrono_literals;
+  constexpr std::uint64_t schedules_a_candidate = 24;
+  // A livelock, or a wait for an outsider, takes seconds each time.
+  const bool may_be_slow = failure.interleaving.untold_stints > 0 ||
+                           failure.fault.label == livelock_label ||
+                           !failure.interleaving.uncontrolled.empty();
+  const auto time = limits.time > 0s ? limits.time : may_be_slow ? 10s : std::chrono::years(1);
+  const Clock::time_point deadline = Clock::now() + time;
+  shrink::Ending ending;
+  const auto offer = [&](Schedule schedule, const char* move) {
+    if (ending.evaluations >= limits.evaluations)
+      return ending.reason = ShrinkReason::budget, false;
+    if (Clock::now() >= deadline) return ending.reason = ShrinkReason::time_limit, false;
+    ++ending.evaluations;
+    shrinking.offer(std::move(schedule), move);
+    return true;
+  };
+  shrink_schedule(failure.interleaving, offer);
+  if (ending.reason != ShrinkReason::complete) return ending;
+  const shrink::Record before = failure.record;
+  // A tenth of the budget is kept for the schedule of the smaller inputs.
+  const std::uint64_t left = limits.evaluations - ending.evaluations;
+  const shrink::Ending of_inputs =
+      shrink::search(failure.record, first, shrinking,
+                     {left - left / 10, std::max(limits.repeats, schedules_a_candidate),
+                      std::max<std::chrono::nanoseconds>(deadline - Clock::now(), 1ns)});
+  ending = {ending.evaluations + of_inputs.evaluations, of_inputs.reason};
+  if (failure.record != before) shrink_schedule(failure.interleaving, offer);
+  return ending;
+}
 
 }  // namespace
 
@@ -188,18 +256,27 @@ void add_other(std::uint32_t mark, const Outcome& outcome, Result& result) {
   });
   if (known || (result.others.size() >= most_others && outcome.fault.kind != Fault::Kind::crash))
     return;
-  result.others.push_back({outcome.fault, shortened(outcome.shown.text(), step_text_limit),
-                           outcome.record.empty() ? "" : token_of(pack(mark, outcome.record))});
+  result.others.push_back(
+      {outcome.fault, shortened(outcome.shown.text(), step_text_limit),
+       outcome.record.empty()
+           ? ""
+           : token_of(pack(mark, with_switches(outcome.record, outcome.interleaving.switches)))});
 }
 
 void shrink_failure(const Outline& law, const Options& options, Executor& executor,
                     Observer& observer, Outcome& failure, Result& result) {
-  const std::size_t threads = executor.allows_threads() ? options.threads.value : 1;
+  const std::size_t threads =
+      executor.allows_threads() && thread_control() == nullptr ? options.threads.value : 1;
   Shrinking shrinking(mark_of(law.key()), threads, executor, observer, failure, result);
   result.shrink.budget = options.shrink_budget;
-  const shrink::Ending ending = shrink::search(
-      failure.record, {.signature = signature_of(result.fault), .lookalikes = failure.lookalikes},
-      shrinking, {options.shrink_budget, options.repeats, options.time_limit, threads > 1});
+  result.first_case.threads.preemptions = failure.interleaving.sites.size();
+  const shrink::Trial first{.signature = signature_of(result.fault),
+                            .lookalikes = failure.lookalikes};
+  const shrink::Limits limits{options.shrink_budget, options.repeats, options.time_limit,
+                              threads > 1};
+  const shrink::Ending ending = failure.interleaving.threads > 0
+                                    ? shrink_with_threads(failure, first, shrinking, limits)
+                                    : shrink::search(failure.record, first, shrinking, limits);
   result.shrink.evaluations = ending.evaluations;
   result.shrink.reason = ending.reason;
   result.token = token_of(shrinking.packed());

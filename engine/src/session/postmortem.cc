@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <set>
 
+#include "execute/case_threads.h"
 #include "lawful/detail/token.h"
 #include "search/generated_cases.h"
 #include "search/investigation.h"
@@ -132,7 +133,8 @@ class Postmortem {
     } catch (const NoWorker&) {  // The seed is all that is left.
     }
     if (seen.record.empty()) return false;
-    const std::string token = token_of(pack(mark_of(remains_.law.key()), seen.record));
+    const std::string token = token_of(
+        pack(mark_of(remains_.law.key()), with_switches(seen.record, seen.interleaving.switches)));
     session_.keep({.token = token}, remains_.death.cause);
     say("Running case:      " + session_.commands().replay_case(token) + "\n");
     return true;

@@ -56,6 +56,9 @@ class Source final {
   // Records `no_shrink` values as it does any others, so that guidance can change them.
   void thaw() { freezes_ = false; }
 
+  // Ends every part but the whole, for a case whose destructors have been skipped.
+  void abandon();
+
   [[noreturn]] void reject(detail::Rejection rejection);
   const detail::Rejection& rejection() const { return rejection_; }
 

@@ -45,6 +45,10 @@ struct Invariant {
   F function;
 };
 
+struct Branches {
+  std::size_t count;
+};
+
 struct ProgramLength {
   Lengths lengths;
 };
@@ -127,5 +131,8 @@ detail::Invariant<F> invariant(F f) {
 
 // Bounds on the number of steps in a program.
 detail::ProgramLength program_length(std::size_t min, std::size_t max);
+
+// The number of threads in a parallel machine, from 2 to 4. It is 2 unless this is given.
+detail::Branches branches(std::size_t count);
 
 }  // namespace lawful

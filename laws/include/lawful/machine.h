@@ -31,8 +31,8 @@ Law state_machine(std::string_view name, Model initial, Make make, const Parts&.
   return detail::with_commands(law(name, body), all.program);
 }
 
-// Runs a prefix, and then two branches on two threads. It passes if the results fit the model in
-// some interleaving of the branches.
+// Runs a prefix, and then two or more `branches`, each on a thread. It passes if the results fit
+// the model in some order in which no step comes before one that had ended when it began.
 template <std::copy_constructible Model, std::invocable Make, class... Parts>
 Law parallel_state_machine(std::string_view name, Model initial, Make make, const Parts&... parts) {
   using System = detail::SystemOf<Make, Model>;

@@ -10,6 +10,7 @@
 
 #include "lawful/detail/enumerating_chooser.h"
 #include "lawful/detail/narrator.h"
+#include "lawful/detail/schedule.h"
 #include "lawful/detail/style.h"
 #include "lawful/result.h"
 #include "lawful/shrink/search.h"
@@ -37,6 +38,7 @@ struct Input {
   Pool pool{};
   shrink::Record record{};
   std::string bytes{};
+  std::optional<Schedule> schedule{};  // If none, that which goes with the rest.
 };
 
 // How one case is to be run.
@@ -67,6 +69,7 @@ struct Outcome {
   bool custom_text = false;  // A printer of the user's wrote some of the arguments.
   shrink::Record record{};   // The choices that it made.
   Case shown{};
+  Interleaving interleaving{};
   std::vector<std::string> labels{};
   Scores scores{};
   std::vector<Sighting> sightings{};
@@ -102,6 +105,7 @@ struct Tally {
 
   void add(std::uint64_t index, const Outcome& outcome);
   void add(const Tally& later);
+  void add(const Interleaving& interleaving);
   void add_distinct(std::uint64_t fingerprint);
   void add(const LengthsByWidth& more);
   bool counts_distinct() const { return distinct.size() <= few_distinct; }
@@ -118,10 +122,16 @@ struct Tally {
   Scores scores{};
   Findings findings{};
   LengthsByWidth lengths{};
+  std::uint64_t scheduled = 0;                          // Cases that started threads under control.
+  std::map<std::string, std::uint64_t> uncontrolled{};  // By the reason.
 };
 
 // Equal for failures that count as the same bug.
 std::uint64_t signature_of(const Fault& fault);
+
+// The labels of a parallel state machine's cases that have steps on several threads.
+inline constexpr std::string_view overlap_label = "threads overlapped";
+inline constexpr std::string_view no_overlap_label = "threads ran one after another";
 
 // How the labels of some crashes begin.
 inline constexpr std::string_view hang_label = "a hang";

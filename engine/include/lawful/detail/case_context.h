@@ -67,6 +67,9 @@ class CaseContext final : Call {
   void change_value(std::size_t place, std::string text);
   void drop_values(std::size_t from);
 
+  // Adds to the message of the failure, if there is one.
+  void add_to_fault(const std::string& text);
+
   bool runs_beside_others() const { return side_by_side_; }
   // Keeps `held` until the case, which must have failed or been discarded, has ended.
   void hold_until_end(std::shared_ptr<void> held) { held_.push_back(std::move(held)); }
@@ -105,8 +108,15 @@ class CaseContext final : Call {
     } catch (...) {
       fail_by_exception(in_body ? Fault::Kind::exception : Fault::Kind::generator);
     }
+    return has_nothing_to_conclude();
+  }
+  bool has_nothing_to_conclude() const {
     return state_.load(std::memory_order_acquire) == 0 && source->rejection().reason == nullptr;
   }
+  // For a case that was made to leave `run` with no destructor called.
+  void abandon(Fault fault);
+  // Something in the outcome of a case that is being taken down has changed.
+  void tell_of_change();
   // Gives the verdict, the fault and the scores, and returns any cause of a discard. Throws a Doubt
   // if the case ran side by side with others, and may have been given what was theirs.
   Rejection conclude(Outcome& outcome);

@@ -5,6 +5,7 @@
 #include <chrono>
 #include <cstdint>
 #include <filesystem>
+#include <map>
 #include <memory>
 #include <optional>
 #include <string>
@@ -181,6 +182,16 @@ bool is_instrumented();
 Meter** coverage_meter();
 // Stands for an address of code, and is the same wherever the program is loaded.
 std::uint64_t name_of_code(std::uintptr_t address);
+
+struct SourceLine {
+  std::string function;
+  std::string place;  // The file and the line.
+};
+
+// For each such name, its lines from the innermost inlined call outward. There are none for the
+// system's libraries, for code with no debug information, or if `addr2line` is not installed.
+std::map<std::uint64_t, std::vector<SourceLine>> source_lines(
+    const std::vector<std::uint64_t>& names);
 
 // ---- Sanitizers ----
 

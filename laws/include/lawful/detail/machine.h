@@ -25,6 +25,7 @@ class PlannedStep {
   virtual ~PlannedStep() = default;
   virtual bool admitted(const void* model) const = 0;
   virtual void run(void* system) = 0;
+  virtual void forget() = 0;  // What it returned.
   virtual bool fits(const void* model) const = 0;
   virtual void update(void* model) const = 0;
   virtual std::string text() const = 0;
@@ -34,7 +35,7 @@ class Stepper;
 
 class AnyCommand {
  public:
-  AnyCommand(std::string name, std::uint32_t weight);
+  AnyCommand(std::string name, std::uint32_t weight, bool has_precondition);
   virtual ~AnyCommand();
 
   // False if its precondition refuses it.
@@ -43,6 +44,7 @@ class AnyCommand {
 
   const std::string name;
   const std::uint32_t weight;
+  const bool has_precondition;
 };
 
 // A machine with its types erased.
@@ -57,6 +59,7 @@ struct Program {
   bool is_weighted = false;
   std::vector<std::function<bool(const void* model, void* system)>> invariants{};
   std::optional<Lengths> lengths{};
+  std::optional<std::size_t> branches{};
 };
 
 // Keeps the text of a sequential run.
@@ -144,7 +147,8 @@ class CommandOf<Model, System, Parallel, Command<std::tuple<Gs...>, When, Run, C
 
  public:
   explicit CommandOf(Command<std::tuple<Gs...>, When, Run, Check, Update> parts)
-      : AnyCommand(parts.name, parts.odds), parts_(std::move(parts)) {}
+      : AnyCommand(parts.name, parts.odds, !std::is_same_v<When, Absent>),
+        parts_(std::move(parts)) {}
 
   bool step(Stepper& stepper, void* erased_model, void* system) const override {
     Model& model = *static_cast<Model*>(erased_model);
@@ -180,8 +184,8 @@ class CommandOf<Model, System, Parallel, Command<std::tuple<Gs...>, When, Run, C
              std::apply([&](const auto&... args) { return command_.admits(model, args...); },
                         arguments_);
     }
+    void forget() override { result_.reset(); }
     void run(void* system) override {
-      result_.reset();
       Arguments copies = arguments_;
       const auto act = [&](auto&... args) {
         return call_exactly(command_.parts_.action, *static_cast<System*>(system), args...);
@@ -221,7 +225,10 @@ class CommandOf<Model, System, Parallel, Command<std::tuple<Gs...>, When, Run, C
       }
     }
     std::string text() const override {
-      const std::string call = call_text(command_.name, texts_).text;
+      // A case that is not being described has kept no texts.
+      const auto plain = [](const auto&... args) { return Texts{Printed{show(args)}...}; };
+      const std::string call =
+          call_text(command_.name, texts_.empty() ? std::apply(plain, arguments_) : texts_).text;
       return result_ ? call + "  // " + show(*result_) : call;
     }
 
@@ -265,12 +272,18 @@ class CommandOf<Model, System, Parallel, Command<std::tuple<Gs...>, When, Run, C
   }
 
   template <class... Args>
+  Returned act(System& system, Args&... args) const {
+    const Scheduled scheduled;
+    return call_exactly(parts_.action, system, args...);
+  }
+
+  template <class... Args>
   bool take(Stepper& stepper, const Texts& texts, Model& model, System& system,
             Args&... args) const {
     if (!admits(model, args...)) return false;
     if (stepper.drawing.shows()) stepper.begin(call_text(name, texts));
     if constexpr (has_result) {
-      Returned result = call_exactly(parts_.action, system, args...);
+      Returned result = act(system, args...);
       if (stepper.drawing.shows()) stepper.returned(result);
       if (!case_is_clean()) return true;
       if (!holds(model, args..., result)) Stepper::fail_postcondition(name);
@@ -287,8 +300,8 @@ class CommandOf<Model, System, Parallel, Command<std::tuple<Gs...>, When, Run, C
                     "A command's update takes the model, the arguments, and then the result if "
                     "there is one.");
       if constexpr (std::is_void_v<Returned>) {
-        call_exactly(parts_.action, system, args...);
-      } else if (!call_exactly(parts_.action, system, args...).value) {
+        act(system, args...);
+      } else if (!act(system, args...).value) {
         stepper.withdraw();
         return false;
       }
@@ -353,6 +366,11 @@ struct Parts {
   void add(ProgramLength length) {
     if (program.lengths) throw Misuse("A state machine takes one program_length.");
     program.lengths = length.lengths;
+  }
+  void add(Branches branches) {
+    static_assert(Parallel, "Only a parallel state machine takes `branches`.");
+    if (program.branches) throw Misuse("A parallel state machine takes one `branches`.");
+    program.branches = branches.count;
   }
   void add(Absent /*part*/) {}
 

@@ -71,6 +71,8 @@ inline constexpr std::uint32_t unclosed = 0;
 
 // Ends the node at `at` with the last node of the record.
 void close(Record& record, std::size_t at);
+// The same for each node from `first` on that is still open.
+void close_all(Record& record, std::size_t first);
 
 std::uint64_t fingerprint(Nodes nodes);
 

@@ -97,6 +97,7 @@ find_package(Catch2 QUIET)
 if(Catch2_FOUND)
   test_program(catch2_subject SOURCES integrations/subjects/catch2_subject.cc
     LINKS lawful::catch2 $<IF:$<VERSION_LESS:${Catch2_VERSION},3>,Catch2::Catch2,Catch2::Catch2WithMain>)
+  target_compile_options(catch2_subject PRIVATE $<$<CXX_COMPILER_ID:Clang>:-Wno-c2y-extensions>)  # For Catch2's own macros.
   target_sources(integrations_test PRIVATE integrations/catch2_test.cc)
 endif()
 

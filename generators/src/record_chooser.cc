@@ -90,7 +90,7 @@ std::uint64_t RecordChooser::scattered(const Bounds& bounds) {
   // Each number of digits is as likely as another.
   const std::uint64_t width = bounds.max - bounds.min;
   const std::uint64_t dropped =
-      random_.below(std::max<std::uint64_t>(std::bit_width(width), 2) - 1);
+      random_.below(static_cast<unsigned>(std::bit_width(width | 2U)) - 1);
   return shrink::nth_value(node, random_.up_to(width) >> dropped);
 }
 

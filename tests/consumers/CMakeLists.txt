@@ -37,6 +37,11 @@ if(TARGET lawful::runner)
   lawful_instrument(under_test COVERAGE)
   program(with_guidance lawful::lawful under_test)
   add_test(NAME guidance COMMAND with_guidance)
+
+  add_library(racy racy.cc)
+  lawful_instrument(racy THREADS)
+  program(with_threads lawful::lawful racy)
+  add_test(NAME threads COMMAND with_threads)
 endif()
 
 if(TARGET lawful::gtest)

@@ -23,7 +23,7 @@ consume() {
 
 quietly cmake --install "$build" --prefix "$work/first"
 mv first "$work/moved prefix"
-consume moved 17 -DCMAKE_PREFIX_PATH="$work/moved prefix" -DCMAKE_CXX_STANDARD=23 -DWITH_CATCH2=ON
+consume moved 18 -DCMAKE_PREFIX_PATH="$work/moved prefix" -DCMAKE_CXX_STANDARD=23 -DWITH_CATCH2=ON
 shows 'odd; name [with "brackets" ${x} $<y>'
 shows 'a jump is many steps (Skipped)'
 
@@ -32,7 +32,7 @@ consume contracts_alone 1 -DCMAKE_PREFIX_PATH="$work/moved prefix" -DCOMPONENTS=
 
 quietly cpack --config "$build/CPackConfig.cmake" -B package
 dpkg-deb --extract package/*.deb unpacked
-consume deb_with_no_gtest 13 -DCMAKE_PREFIX_PATH="$work/unpacked/usr" -DCMAKE_DISABLE_FIND_PACKAGE_GTest=ON
+consume deb_with_no_gtest 14 -DCMAKE_PREFIX_PATH="$work/unpacked/usr" -DCMAKE_DISABLE_FIND_PACKAGE_GTest=ON
 
 echo "-- pkg-config"
 PKG_CONFIG_PATH=$(dirname "$(find "$work/unpacked" -name lawful.pc)")
@@ -48,6 +48,14 @@ flags=$(sed -n '/^-fsanitize-coverage/,/^-fno-optimize/p' "$root/docs/guidance.m
 quietly g++ -std=c++20 -O2 $flags "$here/with_guidance.cc" "$here/under_test.cc" $(pkg-config --cflags --libs lawful lawful-coverage) -o guided
 quietly ./guided
 
+echo "-- threads by plain flags, with clang"
+flags=$(sed -n '/^-fsanitize=thread/p' "$root/docs/threads.md")
+# shellcheck disable=SC2086
+quietly clang++-22 -std=c++20 -O2 $flags -c "$here/racy.cc"
+# shellcheck disable=SC2046
+quietly clang++-22 -std=c++20 "$here/with_threads.cc" racy.o $(pkg-config --cflags --libs lawful-threads) -o scheduled
+quietly ./scheduled
+
 echo "-- Catch2 3"
 quietly micromamba create -y -p "$work/catch2" -c conda-forge 'catch2>=3'
 flags=$(pkg-config --cflags --libs lawful-catch2)
@@ -60,7 +68,7 @@ git init -q -b main repository
 (cd "$root" && cp -r CMakeLists.txt cmake shrink generators engine laws integrations "$work/repository")
 git -C repository add .
 git -C repository -c user.name=consumer -c user.email=consumer@example.invalid commit -qm Lawful
-consume fetched_and_shared 15 -DLAWFUL_URL="file://$work/repository" -DBUILD_SHARED_LIBS=ON -DLAWFUL_OPTIMIZE=OFF \
+consume fetched_and_shared 16 -DLAWFUL_URL="file://$work/repository" -DBUILD_SHARED_LIBS=ON -DLAWFUL_OPTIMIZE=OFF \
   -DCMAKE_UNITY_BUILD=ON -DCMAKE_UNITY_BUILD_BATCH_SIZE=30
 if grep '"command".*with_runner.cc' fetched_and_shared/compile_commands.json | grep -E 'fp-contract|XXH|-O2'; then
   echo "Lawful's flags have reached its user."

@@ -43,6 +43,17 @@ TEST(Guidance, SolvesValuesThatAreDecodedScaledOrSummed) {
 #endif
 }
 
+// No one marker that is closed takes a new edge, so this takes a walk.
+TEST(Guidance, ClosesADeepNesting) {
+  puzzles::Set set;
+  puzzles::add_protocols(set);
+  const lawful::Law law = *std::ranges::find(set, "balanced markers", &lawful::Law::name);
+  const auto is_solved = [&](std::uint64_t seed) {
+    return !check(law, {.seed = seed, .shrink_budget = 0, .guided_cases = 300000}).passed();
+  };
+  EXPECT_TRUE(std::ranges::any_of(std::array{1U, 2U, 3U, 4U, 5U, 6U}, is_solved));
+}
+
 TEST(Guidance, ComesAfterTheRandomCasesAndCanBeTurnedOff) {
   puzzles::Set set;
   puzzles::add_classics(set);

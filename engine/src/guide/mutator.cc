@@ -146,7 +146,7 @@ void Mutator::change_integer(Record& record, std::size_t at) {
   Node& node = record[at];
   const std::uint64_t width = node.max - node.min;
   const auto bit = [&] {
-    return std::uint64_t{1} << random_.below(std::max<std::uint64_t>(std::bit_width(width), 1));
+    return std::uint64_t{1} << random_.below(static_cast<unsigned>(std::bit_width(width | 1U)));
   };
   const auto either_way = [&](std::uint64_t step) { return random_.one_in(2) ? step : 0 - step; };
   const bool is_text = node.role == Role::text;

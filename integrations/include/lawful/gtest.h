@@ -126,8 +126,15 @@ bool register_parameterised(const char* suite, const char* name, const char* par
 #define LAWFUL_DETAIL_CLASS(suite, name) suite##_##name##_Test
 #define LAWFUL_DETAIL_JOIN_NOW(a, b) a##b
 #define LAWFUL_DETAIL_JOIN(a, b) LAWFUL_DETAIL_JOIN_NOW(a, b)
-#define LAWFUL_DETAIL_AT_START \
+#define LAWFUL_DETAIL_NEW_FLAG \
   [[maybe_unused]] static const bool LAWFUL_DETAIL_JOIN(lawful_registered_, __COUNTER__)
+#if defined(__clang__) && __clang_major__ >= 22  // It calls `__COUNTER__` an extension.
+#define LAWFUL_DETAIL_AT_START                                                              \
+  _Pragma("clang diagnostic push") _Pragma("clang diagnostic ignored \"-Wc2y-extensions\"") \
+      LAWFUL_DETAIL_NEW_FLAG _Pragma("clang diagnostic pop")
+#else
+#define LAWFUL_DETAIL_AT_START LAWFUL_DETAIL_NEW_FLAG
+#endif
 
 // `items`, in parentheses, are what `lawful::law` takes between the name and the body.
 #define LAW_WITH(suite, name, items, ...)                                                        \

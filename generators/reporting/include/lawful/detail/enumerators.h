@@ -22,7 +22,10 @@ struct Enumerator {
 struct Scan {
   constexpr std::size_t low_count() const { return std::size_t{1} << (digits < 10 ? digits : 10); }
   constexpr std::size_t bit_count() const { return digits < 10 ? 0 : digits - 10; }
-  constexpr std::size_t count() const { return low_count() + bit_count() + (is_signed ? 128 : 0); }
+  constexpr std::size_t negative_count() const {
+    return !is_signed ? 0 : digits < 7 ? low_count() : 128;
+  }
+  constexpr std::size_t count() const { return low_count() + bit_count() + negative_count(); }
   constexpr Int128 at(std::size_t place) const {
     if (place < low_count()) return place;
     const std::size_t past = place - low_count();
@@ -41,25 +44,31 @@ constexpr const char* signature_of_values() {
   return __PRETTY_FUNCTION__;
 }
 
-template <class E>
-const std::vector<Enumerator>& enumerators_of() {
-  using Number = std::underlying_type_t<E>;
-  constexpr bool is_signed = std::is_signed_v<Number>;
-  static constexpr Scan scan{std::is_same_v<Number, bool> ? 1 : 8 * sizeof(E) - is_signed,
-                             is_signed};
-  // Some values lie outside the range of an enum with no stated base. A cast would be refused, and
-  // clang objects to these too.
+// An enum with no stated base has only as many bits as its enumerators need, and clang refuses a
+// value outside those.
 #pragma GCC diagnostic push
 #pragma GCC diagnostic ignored "-Wpragmas"
 #pragma GCC diagnostic ignored "-Wunknown-warning-option"
 #pragma GCC diagnostic ignored "-Wenum-constexpr-conversion"
+template <class E, std::underlying_type_t<E> Number>
+concept CanName = requires { signature_of_values<__builtin_bit_cast(E, Number)>(); };
+
+template <class E>
+const std::vector<Enumerator>& enumerators_of() {
+  using Number = std::underlying_type_t<E>;
+  static constexpr Scan scan =
+      []<std::size_t... Bit>(std::index_sequence<Bit...>) {
+        return Scan{(0U + ... + (CanName<E, static_cast<Number>(Uint128{1} << Bit)> ? 1U : 0U)),
+                    std::is_signed_v<Number> && CanName<E, static_cast<Number>(-1)>};
+      }(std::make_index_sequence<
+          std::is_same_v<Number, bool> ? 1 : 8 * sizeof(E) - std::is_signed_v<Number>>{});
   constexpr const char* signature = []<std::size_t... Place>(std::index_sequence<Place...>) {
     return signature_of_values<__builtin_bit_cast(E, static_cast<Number>(scan.at(Place)))...>();
   }(std::make_index_sequence<scan.count()>{});
-#pragma GCC diagnostic pop
   // Never destroyed, as a contract may print one while the program exits.
   static const auto* const all = new std::vector<Enumerator>(enumerators_in(signature, scan));
   return *all;
 }
+#pragma GCC diagnostic pop
 
 }  // namespace lawful::detail

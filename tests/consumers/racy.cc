@@ -1,0 +1,1 @@
+void increment(int& count) { ++count; }

@@ -28,7 +28,10 @@ function(lawful_instrument target)
     endif()
     # With link-time optimisation, GCC would add the hooks only if ThreadSanitizer itself were linked.
     list(APPEND options -fsanitize=thread -g -fno-lto)
-    list(APPEND for_gcc -Wno-tsan -U__SANITIZE_THREAD__)
+    list(APPEND for_gcc -Wno-tsan -U__SANITIZE_THREAD__ -fno-builtin-memcpy -fno-builtin-memmove -fno-builtin-memset)
+    if(type MATCHES "SHARED|MODULE")
+      target_link_options(${target} PRIVATE LINKER:--wrap=memcpy,--wrap=memmove,--wrap=memset)
+    endif()
     # Only the program may have the scheduler. A shared library finds it there.
     set(scheduler $<$<STREQUAL:$<TARGET_PROPERTY:TYPE>,EXECUTABLE>:lawful::threads>)
     if(type STREQUAL "EXECUTABLE")

@@ -35,15 +35,15 @@ target_link_options(lawful_coverage INTERFACE ${lawful_coverage_flags})
 
 # Stands in for ThreadSanitizer's runtime, and in front of the C library's threads, locks and clocks.
 lawful_library(threads STATIC
-  SOURCES threads/clock.cc threads/lifetime.cc threads/locked.cc threads/locks.cc threads/memory.cc threads/outsiders.cc
+  SOURCES threads/clock.cc threads/copies.cc threads/lifetime.cc threads/locked.cc threads/locks.cc threads/memory.cc threads/outsiders.cc
           threads/scheduler.cc threads/signals.cc threads/standstill.cc threads/strategy.cc
   USES engine NEEDS ${CMAKE_DL_LIBS})
 target_compile_options(lawful_threads PRIVATE -O2 -fno-sanitize=all)
 # Each of the first is in another of its files, which a program needs whether or not it calls them.
-set(needed lawful_thread_control __tsan_init pthread_mutex_lock pthread_cond_wait nanosleep)
+set(needed lawful_thread_control __tsan_init pthread_mutex_lock pthread_cond_wait nanosleep __wrap_memcpy)
 list(TRANSFORM needed PREPEND ",-u,")
 string(JOIN "" needed ${needed})
-set(lawful_threads_flags "-Wl${needed},--wrap=__cxa_guard_acquire,--wrap=__cxa_guard_release,--wrap=__cxa_guard_abort"
+set(lawful_threads_flags "-Wl${needed},--wrap=__cxa_guard_acquire,--wrap=__cxa_guard_release,--wrap=__cxa_guard_abort,--wrap=memcpy,--wrap=memmove,--wrap=memset"
     CACHE INTERNAL "")
 target_link_options(lawful_threads INTERFACE ${lawful_threads_flags})
 

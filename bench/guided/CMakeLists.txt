@@ -8,6 +8,10 @@ function(guided_program name)
   target_link_libraries(${name} PRIVATE ${arg_LINKS} ${arg_FLAGS})
 endfunction()
 
+# RapidJSON 1.1.0 has an error in a member that nothing calls.
+set_source_files_properties(parse_rapidjson.cc PROPERTIES
+  COMPILE_OPTIONS "-w;$<IF:$<CXX_COMPILER_ID:Clang>,-fdelayed-template-parsing,-Wno-template-body>")
+
 set(puzzles ../../tests/guided/classics.cc ../../tests/guided/parsers.cc ../../tests/guided/protocols.cc aside.cc)
 set(libraries json rapidjson toml fmt regex)
 

@@ -7,7 +7,7 @@ namespace {
 bool has_long_exponent(const std::string& text) {
   std::size_t digits = 0;
   bool follows_minus = false;
-  for (const char c : text) {
+  for (const char& c : text) {
     digits = c >= '0' && c <= '9' ? digits + 1 : 0;
     if (digits == 0) follows_minus = c == '-' && &c > text.data() && (*(&c - 1) | 32) == 'e';
     if (digits >= 9 && follows_minus) return true;

@@ -1,10 +1,13 @@
 // This program is built with lawful_instrument(THREADS).
 #include <lawful/machine.h>
+#include <poll.h>
 #include <semaphore.h>
 #include <unistd.h>
 
 #include <atomic>
 #include <condition_variable>
+#include <cstdio>
+#include <cstring>
 #include <filesystem>
 #include <future>
 #include <mutex>
@@ -150,6 +153,51 @@ TEST(Schedules, LeaveALawWithNoThreadsAsItWas) {
   EXPECT_THAT(report(result), HasSubstr("passed all 2 cases"));
 }
 
+TEST(Schedules, TearAStructThatIsCopiedWhileItChanges) {
+  const Result result = check(law("struct",
+                                  [] {
+                                    using Row = std::array<long, 8>;
+                                    const Row ones{1, 1, 1, 1, 1, 1, 1, 1};
+                                    Row shared{};
+                                    Row seen{};
+                                    run_threads([&] { shared = ones; }, [&] { seen = shared; });
+                                    LAWFUL_ASSERT(shared == ones);
+                                    return seen.front() == seen.back();
+                                  }),
+                              usual);
+  EXPECT_EQ(result.fault.message, "The law returned false.");
+  EXPECT_THAT(result.final_case.threads.table, HasSubstr("PREEMPTED within"));
+}
+
+TEST(Schedules, GetIntoTheMiddleOfMemcpy) {
+  const Result result = check(law("bytes",
+                                  [] {
+                                    char shared[64] = {};
+                                    char seen[64];
+                                    run_threads([&] { std::memset(shared, 1, sizeof shared); },
+                                                [&] { std::memcpy(seen, shared, sizeof seen); });
+                                    return seen[0] == seen[63];
+                                  }),
+                              usual);
+  EXPECT_THAT(result.final_case.threads.table, HasSubstr("PREEMPTED within"));
+}
+
+TEST(Deadlock, IsFoundWhereAWaitingWriterKeepsAReaderBack) {
+  const Result result = check(
+      law("rereads",
+          [] {
+            pthread_rwlock_t lock = PTHREAD_RWLOCK_WRITER_NONRECURSIVE_INITIALIZER_NP;
+            const auto read_twice = [&] {
+              ::pthread_rwlock_rdlock(&lock), ::pthread_rwlock_rdlock(&lock);
+              ::pthread_rwlock_unlock(&lock), ::pthread_rwlock_unlock(&lock);
+            };
+            run_threads(read_twice,
+                        [&] { ::pthread_rwlock_wrlock(&lock), ::pthread_rwlock_unlock(&lock); });
+          }),
+      usual);
+  EXPECT_THAT(result.fault.message, HasSubstr("thread 1 waits for a writer"));
+}
+
 std::mutex first_global;
 std::mutex second_global;
 
@@ -263,6 +311,26 @@ TEST(Time, PassesForTheCodeButNotForTheRun) {
   EXPECT_TRUE(result.passed()) << report(result);
 }
 
+TEST(Livelock, IsNotALongLoopThatGetsSomewhere) {
+  EXPECT_LAW(law("counts", [] {
+               std::atomic<int> count = 0;
+               run_threads([&] {
+                 while (++count < 6'000'000) {
+                 }
+               });
+             }).with(Options{.cases = 1, .seed = 1}));
+}
+
+TEST(Time, ThatIsSpentWaitingForAFileCounts) {
+  EXPECT_LAW(law("polls", [] {
+               run_threads([] {
+                 const auto start = std::chrono::steady_clock::now();
+                 ::poll(nullptr, 0, 1);
+                 LAWFUL_ASSERT(std::chrono::steady_clock::now() - start >= 1ms);
+               });
+             }).with(Options{.cases = 5, .seed = 1}));
+}
+
 TEST(Time, MayRunOutHoweverLongItIs) {
   const Result result = check(law("impatient",
                                   [] {
@@ -346,6 +414,14 @@ TEST(UnseenBlocking, LetsTheOthersRunAndIsReported) {
             {.cases = 30, .seed = 1});
   EXPECT_TRUE(result.passed()) << report(result);
   EXPECT_THAT(report(result), HasSubstr("code that Lawful cannot see into"));
+}
+
+TEST(UnseenBlocking, OnALockOfTheCLibrarysOwnIsNoDeadlock) {
+  EXPECT_LAW(law("flockfile", [] {
+               std::atomic<int> count = 0;
+               const auto add = [&] { ::flockfile(stderr), ++count, ::funlockfile(stderr); };
+               run_threads(add, add);
+             }).with(usual));
 }
 
 TEST(UnseenBlocking, MayBeASpinInCodeThatIsNotInstrumented) {
@@ -457,6 +533,29 @@ TEST_F(ScheduledProgram, ShrinksACrashAndReplaysItInAnotherProcess) {
   EXPECT_THAT(first.output, HasSubstr("with 1 preemption"));
   EXPECT_THAT(first.output, HasSubstr("arg1 = 1\n"));
   EXPECT_THAT(shell(first.after("Replay this case:")).output, HasSubstr("SIGSEGV"));
+}
+
+TEST_F(ScheduledProgram, FindsARaceOnFirstUseAndKeepsIt) {
+  const std::string command = built("tests/schedules/schedules_subject") + " --filter=initialises";
+  EXPECT_THAT(shell(command + " --seed=1").output, HasSubstr("with 1 preemption"));
+  for (int run = 0; run < 2; ++run) {
+    EXPECT_THAT(shell(command).output, testing::AllOf(HasSubstr("falsified on a saved case"),
+                                                      HasSubstr("with 1 preemption")));
+  }
+}
+
+TEST_F(ScheduledProgram, DoesNotShrinkToWhatADeadlockHasLeftBehind) {
+  const Ran ran =
+      shell(built("tests/schedules/schedules_subject") + " --filter='leaves*' --seed=1");
+  EXPECT_THAT(ran.output, HasSubstr("thread 2 waits for a mutex that thread 3 holds"));
+  EXPECT_THAT(ran.output,
+              HasSubstr("Earlier in this process, leaves a permit taken came to a standstill"));
+}
+
+TEST_F(ScheduledProgram, TellsOfTheFailureThatLeftAThreadUnjoined) {
+  EXPECT_THAT(
+      shell(built("tests/schedules/schedules_subject") + " --filter=throws --seed=1").output,
+      HasSubstr("Before that, it had failed: LAWFUL_ASSERT(!has_run)"));
 }
 
 TEST_F(ScheduledProgram, TheExampleShowsARaceAndADeadlock) {

@@ -69,6 +69,7 @@ void Tally::add(const Tally& later) {
   for (const auto& [source, count] : later.discard_sources) discard_sources[source] += count;
   for (const std::uint64_t fingerprint : later.distinct) add_distinct(fingerprint);
   scheduled += later.scheduled;
+  loose += later.loose;
   for (const auto& [reason, count] : later.uncontrolled) uncontrolled[reason] += count;
   findings.add(later.findings);
   add(later.lengths);
@@ -78,6 +79,7 @@ void Tally::add(const Tally& later) {
 
 void Tally::add(const Interleaving& interleaving) {
   scheduled += interleaving.threads > 0 ? 1 : 0;
+  loose += interleaving.was_loose ? 1 : 0;
   if (!interleaving.uncontrolled.empty()) ++uncontrolled[interleaving.uncontrolled];
 }
 

@@ -133,6 +133,9 @@ void CaseContext::fail(Fault fault) {
   const std::lock_guard lock(mutex_);
   if (fault_ || discard_.reason != nullptr || filtered) return;
   if (children_) children_->tell(fault);
+  // A failure that leaves a thread unjoined ends the process, and must still be heard of.
+  if (description_ != nullptr && description_->on_change)
+    description_->outcome.fault = fault, changed(false);
   fault_ = std::move(fault);
   state_ |= troubled;
 }

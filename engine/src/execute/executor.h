@@ -45,6 +45,10 @@ class Executor {
   // One for cases that the run can do without. A crash there ends nothing but the case, and a case
   // that takes longer than `limit` is a hang, or throws NoWorker.
   virtual std::unique_ptr<Executor> sheltered(std::chrono::milliseconds limit) const = 0;
+
+  // One that runs each case in a copy of this process as it is now, whatever it does later.
+  // Nothing, if no copy can be made, or if each case has one already.
+  virtual std::unique_ptr<Executor> untouched() const = 0;
 };
 
 // What one thread is at. Another process can watch it, and read it after a death.

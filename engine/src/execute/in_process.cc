@@ -179,6 +179,8 @@ class InProcess final : public Executor {
     return in_workers({.law = &law_, .rules = {.case_time_limit = limit}, .copies_anyway = true});
   }
 
+  std::unique_ptr<Executor> untouched() const override { return untouched_copies(law_, {}); }
+
   std::optional<Fault> run_unrecorded(Source& source, const Input& input) {
     const Call call(*this, source, law_.gens.data(), nullptr);
     Outcome outcome;

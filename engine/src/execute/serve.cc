@@ -42,7 +42,8 @@ struct Progress {
     const bool sends = ++change == last_change || sent < allowance;
     service.channel->unsent_change = sends ? 0 : change;
     if (!sends) return;
-    const std::string text = encode(outcome.called_law, outcome.shown, outcome.interleaving);
+    const std::string text =
+        encode(outcome.called_law, outcome.shown, outcome.interleaving, outcome.fault);
     reply(Channel::text_so_far, text);
     if (with_record || change == last_change) send_record(Channel::record_so_far, outcome.record);
     sent += text.size() + (with_record ? outcome.record.size() * sizeof(shrink::Node) : 0);

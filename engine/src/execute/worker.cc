@@ -81,6 +81,8 @@ class Worker {
     shrink::close_all(remains.record, 0);
     if (nodes_shown_ < remains.record.size() && channel_.unsent_change == 0)
       show_choices(shrink::Nodes(remains.record).subspan(nodes_shown_), remains.shown);
+    if (!remains.fault.message.empty())
+      remains.shown.notes.push_back("Before that, it had failed: " + remains.fault.message);
     remains.verdict = Verdict::failed;
     remains.ending = ending_;
     remains.fault = ending_.starts_with(hang_label) ? Fault{Fault::Kind::crash, ending_} : cause();
@@ -132,7 +134,7 @@ class Worker {
   bool take_progress(const Inbox::Message& message) {
     if (message.kind == Channel::hello || message.kind == Channel::answer) return false;
     if (message.kind == Channel::text_so_far) {
-      decode(message.bytes, remains.called_law, remains.shown, remains.interleaving);
+      decode(message.bytes, remains.called_law, remains.shown, remains.interleaving, remains.fault);
       return true;
     }
     remains.record.resize(message.bytes.size() / sizeof(shrink::Node));
@@ -236,13 +238,18 @@ class InWorkers final : public Executor {
     return std::make_unique<InWorkers>(std::move(plan), copies_);
   }
 
+  std::unique_ptr<Executor> untouched() const override {
+    return plan_.law == nullptr || plan_.rules.isolates ? nullptr
+                                                        : untouched_copies(*plan_.law, plan_.rules);
+  }
+
  private:
   Channel& channel() const { return *static_cast<Channel*>(memory_.data()); }
 
   Worker& worker() {
     if (worker_) return *worker_;
     (new (memory_.data()) Channel)->rules = plan_.rules;
-    const auto be_worker = [&] { serve(channel(), *plan_.law); };
+    const auto be_worker = [&] { serve(channel(), *plan_.law, plan_.keeps_original); };
     auto started = std::make_unique<Worker>(
         channel(), copies_ ? std::make_unique<Process>(be_worker)
                            : std::make_unique<Process>(Process::Launch{
@@ -301,7 +308,7 @@ class InWorkers final : public Executor {
     }
   }
 
-  const Outcome& believed(const Outcome& crash) const {
+  Outcome believed(const Outcome& crash) const {
     if (plan_.copies_anyway && crash.ending.starts_with(hang_label))
       throw NoWorker("a case ended in " + crash.ending +
                      ", but in a copy of the process that lacks its other threads");
@@ -342,6 +349,16 @@ std::unique_ptr<Executor> in_workers(WorkerPlan plan) {
     return std::make_unique<InWorkers>(std::move(plan), copies);
   } catch (const std::system_error& error) {
     throw NoWorker(std::string("no process can be started (") + error.what() + ")");
+  }
+}
+
+std::unique_ptr<Executor> untouched_copies(const Definition& law, WorkerRules rules) {
+  if (!platform::has_one_thread() || platform::sanitizers_hold_back()) return nullptr;
+  rules.isolates = true;
+  try {
+    return in_workers({.law = &law, .rules = rules, .keeps_original = true});
+  } catch (const NoWorker&) {
+    return nullptr;
   }
 }
 

@@ -23,6 +23,7 @@ struct WorkerPlan {
   std::vector<std::string> variables{};
   std::chrono::milliseconds patience{0};  // For a fresh start to get there.
   bool copies_anyway = false;             // The copy may lack threads, so its hangs mean nothing.
+  bool keeps_original = false;  // The first copy runs no case itself, but makes the others.
 };
 
 // The command line that makes the program run only the test at `place`.
@@ -33,6 +34,9 @@ std::chrono::milliseconds patience_for_now(std::chrono::milliseconds most);
 
 // Starts the first worker, so as to throw NoWorker at once.
 std::unique_ptr<Executor> in_workers(WorkerPlan plan);
+
+// See `Executor::untouched`.
+std::unique_ptr<Executor> untouched_copies(const Definition& law, WorkerRules rules);
 
 // Runs one case in a process that is already serving `channel`.
 Outcome run_in_existing(Channel& channel, int process, const Input& input);

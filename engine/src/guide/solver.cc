@@ -240,7 +240,8 @@ void Solver::walk(const Trace& trace, const Log& shorter, Observe observe) {
 
 bool Solver::solve(const Trace& trace, Observe observe) {
   observe_ = &observe;
-  const Trace base = trace;
+  // Each case that is observed overwrites `trace`.
+  const Trace base = trace;  // NOLINT(performance-unnecessary-copy-initialization)
   // Each success is also added to all before it, for tests that are joined with no branch.
   Record joined;
   std::vector<Goal> unmet;

@@ -67,7 +67,7 @@ void take_role(Startup& startup) {
   if (given == nullptr) return;
   const std::pair<std::string, std::string> parts = absl::StrSplit(given, ' ');
   ::unsetenv(role_variable);
-  const int file = std::atoi(parts.second.c_str());
+  const int file = static_cast<int>(std::strtol(parts.second.c_str(), nullptr, 10));
   const auto size = static_cast<std::size_t>(::lseek(file, 0, SEEK_END));
   void* memory = ::mmap(nullptr, size, PROT_READ | PROT_WRITE, MAP_SHARED, file, 0);
   if (memory == MAP_FAILED) return;

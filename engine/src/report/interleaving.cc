@@ -17,26 +17,26 @@ bool is_the_users(const platform::SourceLine& line) {
          !names("/include/lawful/") && !names("/src/threads/");
 }
 
-// The innermost line of each stint that is the user's.
-std::vector<std::string> places_of(const std::vector<const Stint*>& stints) {
-  std::vector<std::uint64_t> calls;
-  for (const Stint* stint : stints)
-    calls.insert(calls.end(), stint->calls.begin(), stint->calls.end());
-  std::map<std::uint64_t, std::vector<platform::SourceLine>> lines = platform::source_lines(calls);
-  std::vector<std::string> places;
-  for (const Stint* stint : stints) {
-    std::string& place = places.emplace_back();
-    for (const std::uint64_t call : stint->calls) {
-      const auto own = std::ranges::find_if(lines[call], is_the_users);
-      if (own != lines[call].end()) place = own->place.substr(own->place.rfind('/') + 1);
-      // What lies further out than this is whatever runs the law.
-      const auto runs_law = [](const platform::SourceLine& line) {
-        return absl::StrContains(line.place, "/lawful/detail/callable.h");
-      };
-      if (!place.empty() || std::ranges::any_of(lines[call], runs_law)) break;
+bool runs_the_law(const platform::SourceLine& line) {
+  return absl::StrContains(line.place, "/lawful/detail/callable.h");
+}
+
+// The innermost line that is the user's. If that is in an installed library, the line of the user's
+// own that leads there comes first.
+std::string place_of(const Stint& stint,
+                     std::map<std::uint64_t, std::vector<platform::SourceLine>>& lines) {
+  std::string in_library;
+  for (const std::uint64_t call : stint.calls) {
+    for (const platform::SourceLine& line : lines[call]) {
+      if (runs_the_law(line)) return in_library;
+      if (!is_the_users(line)) continue;
+      const std::string place = line.place.substr(line.place.rfind('/') + 1) + " ";
+      if (!line.place.starts_with("/usr/"))
+        return place + (in_library.empty() ? "" : "> ") + in_library;
+      if (in_library.empty()) in_library = place;
     }
   }
-  return places;
+  return in_library;
 }
 
 std::string table_of(const Interleaving& interleaving) {
@@ -51,10 +51,12 @@ std::string table_of(const Interleaving& interleaving) {
     columns[all[at].thread];
   }
   if (rows.empty()) return "";
-  const Stint last{interleaving.running.value_or(0), "goes on"};
+  const Stint last{interleaving.running.value_or(0), "runs until the case ends"};
   if (interleaving.running && interleaving.untold_stints == 0)
     rows.push_back(&last), columns[last.thread];
-  const std::vector<std::string> places = places_of(rows);
+  std::vector<std::uint64_t> calls;
+  for (const Stint* row : rows) calls.insert(calls.end(), row->calls.begin(), row->calls.end());
+  auto lines = platform::source_lines(calls);
   // Each row has one cell, which may run on into the columns to its right.
   const std::size_t width = std::clamp<std::size_t>(60 / columns.size(), 10, 26);
   std::string table;
@@ -65,8 +67,8 @@ std::string table_of(const Interleaving& interleaving) {
   for (std::size_t at = 0; at < rows.size(); ++at) {
     if (at == most_rows / 2 && hidden > 0)
       absl::StrAppend(&table, "\n... ", hidden + interleaving.untold_stints, " more switches");
-    absl::StrAppend(&table, "\n", std::string(columns[rows[at]->thread], ' '), places[at],
-                    places[at].empty() ? "" : " ", rows[at]->ending);
+    absl::StrAppend(&table, "\n", std::string(columns[rows[at]->thread], ' '),
+                    place_of(*rows[at], lines), rows[at]->ending);
   }
   return table;
 }

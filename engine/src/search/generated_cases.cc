@@ -14,7 +14,8 @@ namespace {
 void tell_of_threads(const Tally& tally, std::string& remark) {
   const auto add = [&](const std::string& line) { remark += (remark.empty() ? "" : "\n") + line; };
   if (tally.scheduled > 0)
-    add("Cases whose threads were scheduled: " + show(tally.scheduled) + ".");
+    add("Cases whose threads took turns: " + show(tally.scheduled - tally.loose) +
+        ". Code that is not instrumented could race only in another " + show(tally.loose) + ".");
   for (const auto& [reason, count] : tally.uncontrolled)
     add("Cases that were not fully controlled, as " + reason + ": " + show(count) + ".");
 }

@@ -3,10 +3,12 @@
 #include <xxhash.h>
 
 #include <algorithm>
+#include <mutex>
 #include <random>
 
 #include "execute/case_threads.h"
 #include "execute/worker.h"
+#include "lawful/detail/case_context.h"
 #include "lawful/detail/platform.h"
 #include "lawful/detail/run.h"
 #include "lawful/detail/token.h"
@@ -28,6 +30,22 @@ bool is_the_codes_fault(const Result& result) {
          result.fault.kind != Fault::Kind::misuse;
 }
 
+// Threads that were made to leave a law's functions may have left a shared object half changed.
+void tell_of_earlier_standstill(Result& result) {
+  static std::mutex mutex;
+  static std::string law;
+  const std::lock_guard lock(mutex);
+  if (!law.empty() && law != result.law && is_the_codes_fault(result)) {
+    result.remark += (result.remark.empty() ? "" : "\n") + ("Earlier in this process, " + law) +
+                     " came to a standstill. If the two laws share anything, run this one alone.";
+  }
+  if (result.fault.label == deadlock_label || result.fault.label == livelock_label)
+    law = result.law;
+}
+
+// The cases that get a copy of the process each, to race for what is set up on first use.
+constexpr std::uint64_t first_uses = 200;
+
 class Run {
  public:
   Run(const Outline& law, const Plan& plan, Executor& executor, Observer& observer, Result& result)
@@ -41,6 +59,9 @@ class Run {
   void go() {
     gather_given();
     if (plan_.death) return take_up(*plan_.death);
+    if (thread_control() != nullptr && CaseContext::own() == nullptr && !plan_.only &&
+        !plan_.ends_after_given)
+      untouched_ = executor_.untouched();
     for (const Given& given : given_) {
       if (!run_given(given)) return;
     }
@@ -51,8 +72,9 @@ class Run {
       return given_.empty() ? void() : finish({given_.back().origin, given_.back().input});
     }
     if (file_count() > 0)
-      result_.remark = "Files that passed: " + show(file_count() - discarded_files_) + " (" +
-                       show(discarded_files_) + " discarded).";
+      result_.remark += (result_.remark.empty() ? "" : "\n") + std::string("Files that passed: ") +
+                        show(file_count() - discarded_files_) + " (" + show(discarded_files_) +
+                        " discarded).";
 
     Whereabouts random{.input = {.pool = law_.pool}};
     if (std::uint64_t trials = 0; law_.surveys) {
@@ -159,8 +181,10 @@ class Run {
       result_.cases = 1;
       adopt(law_, outcome, result_);
       if (failed) result_.final_case.threads = describe(outcome.interleaving);
-      if (!doubt.empty()) result_.status = Status::insufficient_coverage, result_.remark = doubt;
+      if (!doubt.empty())
+        result_.status = Status::insufficient_coverage, result_.token = plan_.only->text;
     }
+    if (!doubt.empty()) result_.remark = given.name + " has passed, but that says little. " + doubt;
     if (failed && !replaying) {
       // Choices that were made to fit are the case now.
       if (outcome.misfit) here.input.record = outcome.record;
@@ -177,16 +201,20 @@ class Run {
     if (outcome.verdict != Verdict::passed || outcome.misfit || given.origin == Origin::fuzzed)
       return "";
     bool may_have_raced = false;
+    const auto fails = [&](const Outcome& each) {
+      may_have_raced = may_have_raced || std::ranges::count(each.labels, no_overlap_label) == 0;
+      return each.verdict == Verdict::failed;
+    };
     Outcome other = outcome;
-    try_other_schedules(
-        law_, executor_, given.input, {.quiet = true}, other, [&](const Outcome& each) {
-          may_have_raced = may_have_raced || std::ranges::count(each.labels, no_overlap_label) == 0;
-          return each.verdict == Verdict::failed;
-        });
+    try_other_schedules(law_, executor_, given.input, {.quiet = true}, other, fails);
+    if (untouched_ && given.origin != Origin::example && !fails(other)) {
+      try_other_schedules(law_, *untouched_, given.input, {.quiet = true}, other, fails,
+                          first_uses);
+      needs_untouched_ = fails(other);
+    }
     if (other.verdict == Verdict::failed) return outcome = std::move(other), "";
     if (has_switches(given.input.record) && thread_control() == nullptr)
-      return "The token has a schedule, which needs a program built with "
-             "lawful_instrument(THREADS).";
+      return "It has a schedule, which needs a program built with lawful_instrument(THREADS).";
     return law_.is_racy && !may_have_raced ? no_overlap : "";
   }
 
@@ -206,7 +234,49 @@ class Run {
     if (guidance.latest().fault) return investigate(guidance.latest());
     random.input.index = cases.last_index();
     random.fault = tally.fault;
-    tally.fault ? investigate(random) : finish(random);
+    if (!tally.fault && untouched_ && (tally.scheduled > 0 || !tally.uncontrolled.empty()) &&
+        result_.passed())
+      run_first_uses(random);
+    random.fault ? investigate(random) : finish(random);
+  }
+
+  // Whether a few cases do anything in an untouched copy that they no longer do here.
+  bool has_first_uses(Whereabouts& random) {
+    constexpr std::uint64_t probes = 3;
+    constexpr std::uint64_t apart = 17;
+    const Stretch all = cases_of(options_, result_.cases);
+    for (std::uint64_t number = 0; number < std::min(all.count, probes * apart); number += apart) {
+      Input input = random.input;
+      input.index = all.index(number);
+
+      Outcome there;
+      Outcome here;
+      untouched_->run(input, {.routine = true, .quiet = true}, there);
+      executor_.run(input, {.routine = true, .quiet = true}, here);
+      if (there.verdict == Verdict::failed || here.verdict == Verdict::failed) {
+        needs_untouched_ = here.verdict != Verdict::failed;
+        random = {.input = input, .fault = (needs_untouched_ ? there : here).fault};
+        return false;
+      }
+      if (there.interleaving.work != here.interleaving.work) return true;
+    }
+    return false;
+  }
+
+  void run_first_uses(Whereabouts& random) {
+    if (!has_first_uses(random)) return;
+    const Clock::time_point deadline =
+        Clock::now() + std::chrono::seconds(plan_.is_seeded ? 10 : 1);
+    Stretch all = cases_of(options_, std::min(first_uses, result_.cases));
+    all.quiet = true;
+    Tally tally;
+    for (std::uint64_t done = 0; done < all.count && !tally.fault && Clock::now() < deadline;
+         ++done)
+      untouched_->run(random.input, all.part(done, done + 1), tally);
+    if (!tally.fault) return;
+    random.fault = tally.fault;
+    random.input.index = tally.failed_index;
+    needs_untouched_ = true;
   }
 
   // No case has failed so far, and `last` is the last.
@@ -258,15 +328,41 @@ class Run {
     result_.passed_over = here.input.index - cases - discards;
   }
 
-  void investigate(Whereabouts here) {
+  // A race may leave its mark on the process, after which anything fails, or nothing does. So a
+  // case that has been shrunk here must fail in an untouched copy too, or it is shrunk again there.
+  void investigate(const Whereabouts& here) {
+    const Result before = result_;
+    if (!needs_untouched_) {
+      const bool crashed = plan_.death || here.fault->kind == Fault::Kind::crash;
+      const Outcome outcome = investigate_with(
+          crashed && plan_.executor_for_crashes ? plan_.executor_for_crashes() : executor_, here);
+      if (!untouched_ || !outcome.interleaving.may_vary() || is_confirmed()) return;
+      Result unused;
+      if (!Investigation(law_, options_, *untouched_, observer_, *here.fault, "", unused)
+               .recurs_on(here.input))
+        return;
+    }
+    result_ = before;
+    investigate_with(*untouched_, here);
+  }
+
+  bool is_confirmed() {
+    if (result_.token.empty() || !result_.remark.empty()) return false;
+    Outcome outcome;
+    untouched_->run({.kind = Input::Kind::token, .record = record_in(packed_in(result_.token))},
+                    {.quiet = true}, outcome);
+    return outcome.verdict == Verdict::failed &&
+           signature_of(outcome.fault) == signature_of(result_.fault);
+  }
+
+  Outcome investigate_with(Executor& executor, Whereabouts here) {
     has_failure_ = true;
     observer_.at(here);
     const std::uint64_t cases = result_.cases;
     const std::uint64_t discards = result_.discards;
     locate(here, cases, discards);
     const bool crashed = plan_.death || here.fault->kind == Fault::Kind::crash;
-    Executor& executor =
-        crashed && plan_.executor_for_crashes ? plan_.executor_for_crashes() : executor_;
+
     Investigation investigation(law_, options_, executor, observer_, *here.fault,
                                 plan_.death ? plan_.death->ending : "", result_);
     std::string distrust;
@@ -293,6 +389,7 @@ class Run {
           here.origin);
     }
     investigation.conclude(distrust);
+    return investigation.outcome();
   }
 
   // The case that was running may be innocent. Sets `here` to one on which the failure recurs.
@@ -352,6 +449,8 @@ class Run {
   Result& result_;
   std::vector<Given> given_;
   std::optional<Guidance> guidance_;
+  std::unique_ptr<Executor> untouched_;  // Only in a program whose threads are scheduled.
+  bool needs_untouched_ = false;         // The failure has been seen nowhere else.
   std::optional<std::string> skipped_;
   std::size_t discarded_files_ = 0;
   bool has_failure_ = false;
@@ -436,6 +535,7 @@ Result run(const Outline& law, const Plan& plan, Executor& executor, Observer& o
       result.known_failure = law.known_failure;
     }
   }
+  tell_of_earlier_standstill(result);
   return result;
 }
 

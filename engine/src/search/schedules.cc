@@ -4,6 +4,7 @@
 #include <tuple>
 
 #include "execute/case_threads.h"
+#include "lawful/detail/random.h"
 
 namespace lawful::detail {
 namespace {
@@ -54,8 +55,7 @@ bool look_for_fewer(const Interleaving& best, Offer offer) {
 
 void try_other_schedules(const Outline& law, Executor& executor, Input input,
                          const Request& request, Outcome& outcome,
-                         FunctionRef<bool(const Outcome&)> wanted) {
-  constexpr std::uint64_t most_tries = 1000;
+                         FunctionRef<bool(const Outcome&)> wanted, std::uint64_t most_tries) {
   if (!law.is_racy && !outcome.interleaving.may_vary()) return;
   const Clock::time_point deadline = Clock::now() + std::chrono::seconds(3);
   for (std::uint64_t attempt = 0;
@@ -67,7 +67,7 @@ void try_other_schedules(const Outline& law, Executor& executor, Input input,
 }
 
 Schedule schedule_like(const Interleaving& failure, std::uint64_t attempt) {
-  if (failure.was_loose) return {.kind = Schedule::Kind::loose};
+  if (failure.was_loose) return {.kind = Schedule::Kind::loose, .seed = Random(attempt).next()};
   if (attempt == 0) return {.switches = failure.switches};
   Schedule schedule = fresh_schedule(attempt, 0);
   if (attempt % 4 == 0) return schedule;

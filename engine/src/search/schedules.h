@@ -9,7 +9,7 @@ namespace lawful::detail {
 // if there is control, until `outcome` is what is `wanted` or a race has had a fair chance to show.
 void try_other_schedules(const Outline& law, Executor& executor, Input input,
                          const Request& request, Outcome& outcome,
-                         FunctionRef<bool(const Outcome&)> wanted);
+                         FunctionRef<bool(const Outcome&)> wanted, std::uint64_t most_tries = 1000);
 
 // The schedule for one of several tries at inputs that are close to those of `failure`.
 Schedule schedule_like(const Interleaving& failure, std::uint64_t attempt);

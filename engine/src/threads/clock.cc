@@ -1,5 +1,8 @@
 // Once a case has started a thread, it has clocks of its own. They jump to the end of each sleep
 // and timeout, so that those take no time, and so that the code sees that the time has passed.
+#include <poll.h>
+#include <sys/epoll.h>
+#include <sys/select.h>
 #include <sys/time.h>
 
 #include <algorithm>
@@ -55,9 +58,34 @@ bool sleep_in_case(clockid_t clock, const timespec& time, bool is_deadline, cons
   return static_cast<bool>(in);
 }
 
+// What ends such a wait is out of sight, so it takes real time, which the case's clocks then show.
+int wait_for_files(bool may_block, const void* code, FunctionRef<int()> real) {
+  if (!step("before it waits for a file", code) || !may_block) return real();
+  if (const Entered in; in && in->has_started_threads()) in->send_away(*in.self), in->run_any();
+  const int result = real();
+  const Entered back_in_turn;
+  return result;
+}
+
 }  // namespace
 
 extern "C" {
+
+int poll(pollfd* files, nfds_t count, int timeout) {
+  return wait_for_files(timeout != 0, LAWFUL_CALLING_CODE,
+                        [&] { return LAWFUL_REAL(poll)(files, count, timeout); });
+}
+
+int epoll_wait(int set, epoll_event* events, int most, int timeout) {
+  return wait_for_files(timeout != 0, LAWFUL_CALLING_CODE,
+                        [&] { return LAWFUL_REAL(epoll_wait)(set, events, most, timeout); });
+}
+
+int select(int count, fd_set* readable, fd_set* writable, fd_set* failed, timeval* timeout) {
+  return wait_for_files(timeout == nullptr || timerisset(timeout), LAWFUL_CALLING_CODE, [&] {
+    return LAWFUL_REAL(select)(count, readable, writable, failed, timeout);
+  });
+}
 
 int clock_gettime(clockid_t clock, timespec* time) noexcept {
   if (current != nullptr && counts_real_time(clock) &&

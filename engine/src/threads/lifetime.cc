@@ -70,9 +70,7 @@ void* start_thread(void* its_start) {
   call_with_exit(*start.thread, [&] {
     start.thread->id = ::gettid();
     current = start.thread;
-    {
-      const Entered first_turn;
-    }
+    if (const Entered in; in) in->line_up();
     result = start.function(start.argument);
   });
   return result;
@@ -94,6 +92,7 @@ class Control final : public ThreadControl {
       outer = std::exchange(locked.self, self);
       Scheduler::all().push_back(scheduler.get());
       ++Scheduler::running;
+      Scheduler::knows_of_outsider = false;
     }
     call_with_exit(*self, [&] {
       body();
@@ -145,7 +144,8 @@ int pthread_create(pthread_t* handle, const pthread_attr_t* attributes, void* (*
   int error = 0;
   {
     const Entered in;
-    auto* start = new Start{function, argument};
+    auto* start = new (std::nothrow) Start{function, argument};
+    if (start == nullptr) return EAGAIN;
     if (in) {
       if (!in->has_started_threads()) in.self->id = ::gettid();
       start->scheduler = in->shared_from_this();
@@ -163,7 +163,7 @@ int pthread_create(pthread_t* handle, const pthread_attr_t* attributes, void* (*
       if (attributes != nullptr) ::pthread_attr_getdetachstate(attributes, &state);
       thread->handle = *handle;
       thread->is_joinable = state == PTHREAD_CREATE_JOINABLE;
-      in->note_progress(*in.self);
+      in->welcome_started(*in.self);
     }
   }
   step("after starting a thread", LAWFUL_CALLING_CODE);

@@ -8,6 +8,7 @@ namespace lawful::detail::threads {
 
 constinit thread_local Thread* current = nullptr;
 constinit std::atomic<int> Scheduler::running = 0;
+constinit std::atomic<bool> Scheduler::knows_of_outsider = false;
 
 namespace {
 
@@ -37,7 +38,8 @@ std::vector<Scheduler*>& Scheduler::all() {
 Locked::Locked() : self(current), errno_(errno) {
   current = nullptr;
   is_locked_here = true;
-  if (self != nullptr) self->is_in_scheduler.store(true, std::memory_order_relaxed);
+  if (self != nullptr)
+    self->is_in_scheduler.store(true, std::memory_order_relaxed), mend_tear(*self);
   LAWFUL_REAL(pthread_mutex_lock)(&the_lock);
 }
 
@@ -65,6 +67,10 @@ void Locked::drop() {
 
 void Locked::wake_on_unlock(const void* futex) { wake(std::exchange(owed_wake, futex)); }
 
+bool Locked::is_the_lock(std::uintptr_t address) {
+  return address == reinterpret_cast<std::uintptr_t>(&the_lock);
+}
+
 bool Locked::is_on_this_thread() { return is_locked_here; }
 
 void Locked::forget_after_fork() {
@@ -91,12 +97,11 @@ void reconsider(const char* next, bool is_urged) {
 }
 
 void notice_outsider() {
-  static constinit thread_local unsigned calls = 0;
-  constexpr unsigned calls_between_notices = 16;
   if (is_locked_here || Scheduler::running.load(std::memory_order_relaxed) == 0 ||
-      calls++ % calls_between_notices != 0)
+      Scheduler::knows_of_outsider.load(std::memory_order_relaxed))
     return;
   const Locked locked;
+  Scheduler::knows_of_outsider = true;
   for (Scheduler* scheduler : Scheduler::all())
     scheduler->lose_control("a thread that the case did not start was at work");
 }

@@ -23,7 +23,26 @@ const Scheduler::Hold* Scheduler::hold_against(const void* lock, bool is_shared)
   return found == holds.end() ? nullptr : &*found;
 }
 
+bool Scheduler::has_waiting_writer(const void* lock) const {
+  return std::ranges::any_of(alive_, [&](const Thread* thread) {
+    return thread->wait != nullptr && thread->wait->object == lock && thread->wait->is_to_write;
+  });
+}
+
 namespace {
+
+// The real lock never sees a writer wait, so it would not keep readers back for one.
+bool prefers_writers(const pthread_rwlock_t* lock) {
+  return lock->__data.__flags == PTHREAD_RWLOCK_PREFER_WRITER_NONRECURSIVE_NP;
+}
+bool prefers_writers(const volatile void* /*lock*/) { return false; }
+
+// Only the kernel can hand on a robust mutex whose owner has ended.
+bool is_robust(const pthread_mutex_t* mutex) {
+  constexpr int robust_bit = 16;
+  return (mutex->__data.__kind & robust_bit) != 0;
+}
+bool is_robust(const volatile void* /*lock*/) { return false; }
 
 // The real functions of one kind of lock.
 template <class Lock>
@@ -99,7 +118,12 @@ int try_lock(const LockKind<Lock>& kind, Lock* lock, const void* code) {
 template <class Lock>
 int take(const Entered& in, const LockKind<Lock>& kind, Lock* lock, clockid_t clock,
          const timespec* deadline) {
-  while (in) {
+  const auto is_first = [&] { return !in->has_waiting_writer(address_of(lock)); };
+  while (in && !is_robust(lock)) {
+    if (kind.is_shared && prefers_writers(lock) && !is_first() &&
+        !in->wait(*in.self, {"a writer that waits for a shared mutex", is_first, nullptr, nullptr,
+                             in->time_until(clock, deadline)}))
+      return in ? ETIMEDOUT : EBUSY;
     if (const int error = try_once(in, kind, lock); error != EBUSY) return error;
     const Scheduler::Hold* hold = in->hold_against(address_of(lock), kind.is_shared);
     const bool is_outsiders = hold == nullptr;
@@ -114,7 +138,9 @@ int take(const Entered& in, const LockKind<Lock>& kind, Lock* lock, clockid_t cl
              (!is_outsiders ||
               (kind.try_lock(lock) == 0 && (kind.release(address_of(lock)), true)));
     };
-    const Wait wait{kind.name, is_free, address_of(lock), nullptr, in->time_until(clock, deadline)};
+    const Wait wait{
+        kind.name, is_free,        address_of(lock), nullptr, in->time_until(clock, deadline),
+        false,     !kind.is_shared};
     if (!in->wait(*in.self, wait) && in) return ETIMEDOUT;
   }
   return EBUSY;
@@ -235,6 +261,7 @@ int pthread_once(pthread_once_t* flag, void (*function)()) {
 int __wrap___cxa_guard_acquire(void* guard) {
   if (__real___cxa_guard_acquire(guard) == 0) return 0;
   enter_once("a static variable", guard, __real___cxa_guard_abort);
+  if (current != nullptr && may_be_preempted) ++current->work;
   before_initialisers = before_initialisers << 1U | (may_be_preempted ? 1U : 0U);
   may_be_preempted = false;
   return 1;

@@ -1,15 +1,10 @@
 // The functions that -fsanitize=thread makes a compiler call. Each atomic operation is done here,
 // and is sequentially consistent whatever order it asks for.
-#include <cstring>
 
 #include "thread.h"
 
 namespace lawful::detail::threads {
 namespace {
-
-[[gnu::always_inline]] inline void atomic_step(const char* next, const void* code) {
-  if (!step(next, code)) notice_outsider();
-}
 
 // Every operation is built on this. The widest has no instruction on some processors.
 template <class T>
@@ -40,7 +35,10 @@ T load(T* memory) {
 template <class T, class Change>
 T update(T* memory, Change change) {
   for (T old = load(memory);;) {
-    if (swap_if_equal(memory, &old, static_cast<T>(change(old)))) return old;
+    const auto changed = static_cast<T>(change(old));
+    if (!swap_if_equal(memory, &old, changed)) continue;
+    if (changed != old && current != nullptr && may_be_preempted) ++current->changes;
+    return old;
   }
 }
 
@@ -60,60 +58,47 @@ void __tsan_func_entry(void* caller) {
 }
 void __tsan_func_exit() {
   if (current != nullptr) --current->depth;
+  if (current != nullptr && current->tear.memory != nullptr) mend_tear(*current);
 }
 
-#define LAWFUL_ACCESSES(prefix, suffix, ...)                      \
-  void __tsan_##prefix##read##suffix(void* memory __VA_ARGS__) {  \
-    access("before a read", LAWFUL_CALLING_CODE, memory);         \
-  }                                                               \
-  void __tsan_##prefix##write##suffix(void* memory __VA_ARGS__) { \
-    access("before a write", LAWFUL_CALLING_CODE, memory);        \
-  }
-#define LAWFUL_ALL_SIZES(prefix) \
-  LAWFUL_ACCESSES(prefix, 1)     \
-  LAWFUL_ACCESSES(prefix, 2)     \
-  LAWFUL_ACCESSES(prefix, 4) LAWFUL_ACCESSES(prefix, 8) LAWFUL_ACCESSES(prefix, 16)
-LAWFUL_ALL_SIZES()
-LAWFUL_ALL_SIZES(unaligned_)
-LAWFUL_ACCESSES(, _range, , std::size_t /*size*/)
+#define LAWFUL_ACCESSES(prefix, size)                                                             \
+  void prefix##read##size(void* memory) { access("before a read", LAWFUL_CALLING_CODE, memory); } \
+  void prefix##write##size(void* memory) { access("before a write", LAWFUL_CALLING_CODE, memory); }
+LAWFUL_ACCESSES(__tsan_, 1)
+LAWFUL_ACCESSES(__tsan_, 2)
+LAWFUL_ACCESSES(__tsan_, 4)
+LAWFUL_ACCESSES(__tsan_, 8)
+LAWFUL_ACCESSES(__tsan_unaligned_, 2)
+LAWFUL_ACCESSES(__tsan_unaligned_, 4)
+LAWFUL_ACCESSES(__tsan_unaligned_, 8)
 
 void __tsan_vptr_read(void* memory) { access("before a call", LAWFUL_CALLING_CODE, memory); }
 void __tsan_vptr_update(void* memory, void* /*table*/) {
   access("before a write", LAWFUL_CALLING_CODE, memory);
 }
 
-void* __tsan_memmove(void* to, const void* from, std::size_t size) {
-  access("before a copy", LAWFUL_CALLING_CODE, to);
-  return std::memmove(to, from, size);
-}
-[[gnu::alias("__tsan_memmove")]] void* __tsan_memcpy(void* to, const void* from, std::size_t size);
-void* __tsan_memset(void* to, int byte, std::size_t size) {
-  access("before a write", LAWFUL_CALLING_CODE, to);
-  return std::memset(to, byte, size);
-}
-
 #define LAWFUL_UPDATE(bits, T, name, result)                               \
   T __tsan_atomic##bits##_##name(T* memory, T value, int /*order*/) {      \
-    atomic_step("before an atomic update", LAWFUL_CALLING_CODE);           \
+    step("before an atomic update", LAWFUL_CALLING_CODE);                  \
     return update(memory, [&]([[maybe_unused]] T old) { return result; }); \
   }
 #define LAWFUL_ATOMICS(bits, T)                                                          \
   T __tsan_atomic##bits##_load(T* memory, int /*order*/) {                               \
-    atomic_step("before an atomic load", LAWFUL_CALLING_CODE);                           \
+    step("before an atomic load", LAWFUL_CALLING_CODE);                                  \
     return load(memory);                                                                 \
   }                                                                                      \
   void __tsan_atomic##bits##_store(T* memory, T value, int /*order*/) {                  \
-    atomic_step("before an atomic store", LAWFUL_CALLING_CODE);                          \
+    step("before an atomic store", LAWFUL_CALLING_CODE);                                 \
     update(memory, [&](T /*old*/) { return value; });                                    \
   }                                                                                      \
   int __tsan_atomic##bits##_compare_exchange_strong(T* memory, T* expected, T desired) { \
-    atomic_step("before a compare-exchange", LAWFUL_CALLING_CODE);                       \
+    step("before a compare-exchange", LAWFUL_CALLING_CODE);                              \
     return swap_if_equal(memory, expected, desired) ? 1 : 0;                             \
   }                                                                                      \
   [[gnu::alias("__tsan_atomic" #bits "_compare_exchange_strong")]] int                   \
   __tsan_atomic##bits##_compare_exchange_weak(T* memory, T* expected, T desired);        \
   T __tsan_atomic##bits##_compare_exchange_val(T* memory, T expected, T desired) {       \
-    atomic_step("before a compare-exchange", LAWFUL_CALLING_CODE);                       \
+    step("before a compare-exchange", LAWFUL_CALLING_CODE);                              \
     return swap_if_equal(memory, &expected, desired), expected;                          \
   }                                                                                      \
   LAWFUL_UPDATE(bits, T, exchange, value)                                                \

@@ -6,7 +6,7 @@
 #include <sstream>
 #include <string>
 
-#include "real.h"
+#include "scheduler.h"
 
 namespace lawful::detail::threads {
 
@@ -23,9 +23,10 @@ std::string line_about(int thread_id, const char* topic) {
 bool waits_for_good(int thread_id) {
   std::istringstream call(line_about(thread_id, "syscall"));
   long number = -1;
-  std::string timeout;  // The fourth argument.
-  call >> number >> timeout >> timeout >> timeout >> timeout;
-  return number == SYS_futex && timeout == "0x0";
+  std::uintptr_t futex = 0;
+  std::uintptr_t timeout = 0;  // The fourth argument.
+  call >> number >> std::hex >> futex >> timeout >> timeout >> timeout;
+  return call && number == SYS_futex && timeout == 0 && !Locked::is_the_lock(futex);
 }
 
 // How much each has run, if all are waiting for good.

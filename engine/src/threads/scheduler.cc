@@ -43,7 +43,8 @@ Scheduler::Scheduler(const Schedule& schedule, Interleaving& interleaving,
       on_stint_(schedule.kind == Schedule::Kind::loose ? nullptr : on_stint),
       kind_(schedule.kind),
       given_(schedule.switches),
-      strategy_(schedule) {
+      strategy_(schedule),
+      lines_up_with_body_(schedule.seed / 16 % 2 == 0) {
   std::ranges::sort(given_);
 }
 
@@ -57,13 +58,14 @@ Thread& Scheduler::add_thread() {
   alive_.push_back(&thread);
   count_company();
   interleaving_.threads = thread.number;
-  if (thread.number == 0 || kind_ == Schedule::Kind::loose) give_turn(thread);
+  if (thread.number == 0) give_turn(thread);
   if (thread.number == 0) return thread;
   interleaving_.was_loose = kind_ == Schedule::Kind::loose;
   start_slice(thread);
   if (thread.number == 1) {
     // What the body did by itself before now does not count toward a livelock.
     threads_[0].counted_work = threads_[0].work;
+    threads_[0].changes = 0;
     start_slice(threads_[0]);
     if (kind_ != Schedule::Kind::loose) share_one_processor();
     if (on_stint_ != nullptr) (*on_stint_)();
@@ -88,6 +90,22 @@ void Scheduler::use_all_processors(bool only_this_thread) {
   for (const Thread* thread : alive_)
     ::pthread_setaffinity_np(thread->handle, sizeof *processors_, &*processors_);
   processors_.reset();
+}
+
+void Scheduler::welcome_started(Thread& parent) {
+  if (kind_ != Schedule::Kind::loose) return note_progress(parent);
+  not_in_line_ += lines_up_with_body_ ? 2 : 1;
+  if (lines_up_with_body_) run_any(), line_up();
+}
+
+// Waking takes far longer than the window of most races is open.
+void Scheduler::line_up() {
+  if (kind_ != Schedule::Kind::loose) return;
+  Locked::without_lock([&] {
+    const Nanoseconds deadline = real_time() + 300us;
+    for (--not_in_line_; not_in_line_ > 0 && real_time() < deadline;) {
+    }
+  });
 }
 
 void Scheduler::drop_last_thread() {
@@ -133,6 +151,7 @@ void Scheduler::give_turn(Thread& thread) {
 
 void Scheduler::await_turn(Thread& self) {
   if (self.state == State::away) {
+    elapsed_ += real_time() - self.away_since;
     self.state = State::ready;
     if (is_in_control()) run_any();
   }
@@ -234,6 +253,7 @@ void Scheduler::at_point(Thread& self, const char* next, bool is_urged) {
     self.urge.odds = 0;
   }
   if (other == &self) return;
+  ++self.times_preempted;
   depart({self.number, self.step, self.accesses, other->number, 0});
   interleaving_.running = other->number;
   tell(self, [&] { return std::string("PREEMPTED ") + next; });
@@ -365,6 +385,7 @@ void Scheduler::finish(Thread& body) {
 
 void Scheduler::let_go(const char* reason) {
   if (reason != nullptr) lose_control(reason);
+  for (const Thread& thread : threads_) interleaving_.work += thread.work;
   phase_ = Phase::released;
   use_all_processors(false);
   for (Thread* thread : alive_) give_turn(*thread);

@@ -25,6 +25,7 @@ class Locked {
   // A thread that is woken any sooner would only have to wait for the lock.
   static void wake_on_unlock(const void* futex);
   static bool is_on_this_thread();
+  static bool is_the_lock(std::uintptr_t address);
   static void forget_after_fork();
 
   Thread* self = nullptr;  // What `current` was, and will be again.
@@ -59,6 +60,7 @@ class Scheduler : public std::enable_shared_from_this<Scheduler> {
   // Those of the cases that are running.
   static std::vector<Scheduler*>& all();
   static constinit std::atomic<int> running;
+  static constinit std::atomic<bool> knows_of_outsider;  // Each of them does.
 
   // ---- scheduler.cc: whose turn it is ----
 
@@ -73,6 +75,9 @@ class Scheduler : public std::enable_shared_from_this<Scheduler> {
   void run_any();
   void at_point(Thread& self, const char* next, bool is_urged);
   void yield(Thread& self);
+  void welcome_started(Thread& parent);
+  // In a loose case, gets a new thread and some others going at the same moment.
+  void line_up();
   // False if it has timed out, or the case has let its threads go.
   bool wait(Thread& self, Wait wait);
   // The thread has done something that may let another go on.
@@ -89,12 +94,16 @@ class Scheduler : public std::enable_shared_from_this<Scheduler> {
   void lose_control(const char* reason);
   bool has_outsiders() const;
 
+  // Lets the others run, as this thread is in a call that blocks out of sight.
+  void send_away(Thread& thread);
+
   Standstill standstill;
   bool has_forked = false;
 
   // ---- locks.cc and signals.cc: what threads wait for ----
 
   const Hold* hold_against(const void* lock, bool is_shared) const;
+  bool has_waiting_writer(const void* lock) const;
   std::vector<Hold> holds;
 
   bool await_signal(Thread& self, const char* what, const void* object,
@@ -161,6 +170,9 @@ class Scheduler : public std::enable_shared_from_this<Scheduler> {
   std::vector<Thread*> alive_;
   std::vector<Thread*> candidates_;
   std::optional<cpu_set_t> processors_;  // Those that the body had, while it has only one.
+
+  const bool lines_up_with_body_;  // If not, new threads start together once the body waits.
+  std::atomic<int> not_in_line_ = 0;
 
   std::uint64_t pauses_ = 0;
   std::uint64_t spent_slices_ = 0;

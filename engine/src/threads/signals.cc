@@ -57,7 +57,11 @@ int signal_everywhere(const void* object, int most) {
 }
 
 // A body with no threads of its own can only be waiting for an outsider.
-bool follows_waits(const Entered& in) { return in && in->has_started_threads(); }
+bool follows_waits(const Entered& in) {
+  if (in && !in->has_started_threads() && in->has_outsiders())
+    in->lose_control("a thread that the case did not start was at work");
+  return in && in->has_started_threads();
+}
 
 int wait_for_condition(pthread_cond_t* condition, pthread_mutex_t* mutex, clockid_t clock,
                        const timespec* deadline, const void* code, FunctionRef<int()> real) {
@@ -106,7 +110,7 @@ int wait_for_futex(const std::uint32_t* word, std::uint32_t expected, int operat
       (operation & FUTEX_CLOCK_REALTIME) != 0 ? CLOCK_REALTIME : CLOCK_MONOTONIC;
   const bool is_relative = (operation & FUTEX_CMD_MASK) == FUTEX_WAIT && timeout != nullptr;
   const bool has_come =
-      in->await_signal(*in.self, "an atomic, future, latch or semaphore", word,
+      in->await_signal(*in.self, "a futex, as futures, latches and the like do", word,
                        is_relative ? duration_of(*timeout) : in->time_until(clock, timeout));
   return has_come || !in ? 0 : ETIMEDOUT;
 }

@@ -27,7 +27,7 @@ bool has_stalled(Thread& thread) {
   if (thread.is_in_scheduler || (thread.work == seen.work && now - seen.time < 400us)) return false;
   clockid_t clock{};
   ::pthread_getcpuclockid(thread.handle, &clock);
-  if (thread.work != seen.work) seen = {thread.work, now, real_time(clock)};
+  if (thread.work != seen.work) seen = {thread.work, now, now, real_time(clock)};
   seen.time = now;
   seen.times_asleep = is_blocked(thread.id) ? seen.times_asleep + 1 : 0;
   return seen.times_asleep > 1 || real_time(clock) - seen.processor_time > 50ms;
@@ -50,13 +50,19 @@ bool Scheduler::is_alone_in_acting() const {
   });
 }
 
+void Scheduler::send_away(Thread& thread) {
+  thread.state = Thread::State::away;
+  thread.has_turn = 0;
+  thread.away_since = real_time();
+  if (kind_ != Schedule::Kind::loose)
+    lose_control("a thread blocked, or ran long, in code that Lawful cannot see into");
+}
+
 void Scheduler::look_around() {
   for (Thread* thread : alive_) {
     if (thread->state != Thread::State::running || !has_stalled(*thread)) continue;
-    thread->state = Thread::State::away;
-    thread->has_turn = 0;
-    if (kind_ != Schedule::Kind::loose)
-      lose_control("a thread blocked, or ran long, in code that Lawful cannot see into");
+    send_away(*thread);
+    thread->away_since = thread->last_seen.since;
   }
   run_any();
   look_for_deadlock();
@@ -120,7 +126,9 @@ void Scheduler::look_for_deadlock() {
 
 void Scheduler::count_work(Thread& self, std::uint64_t more) {
   const std::uint64_t work = self.work;
-  work_ += more + work - std::exchange(self.counted_work, work);
+  // A step that changes an atomic is seldom part of a spin, so it counts as a plain write does.
+  const std::uint64_t counted = work - (work_of_step - 1) * self.changes;
+  work_ += more + counted - std::min(counted, std::exchange(self.counted_work, counted));
   if (work_ < most_steps * work_of_step || !has_started_threads()) return;
   // How long a thread spins for something out of sight says nothing of whether it will stop.
   const bool is_real_time =

@@ -30,6 +30,7 @@ struct Wait {
   const Thread* joined = nullptr;          // The thread whose end it is.
   std::optional<Nanoseconds> time_left{};  // If it can time out.
   bool is_sleep = false;
+  bool is_to_write = false;  // For a shared mutex.
 
   // The scheduler fills these in.
   Nanoseconds deadline{};    // By the case's own clock.
@@ -84,16 +85,20 @@ struct Thread {
   std::uint64_t counted_work = 0;
   struct {
     std::uint64_t work = ~std::uint64_t{0};
+    Nanoseconds since{};
     Nanoseconds time{};
     Nanoseconds processor_time{};
     unsigned times_asleep = 0;
   } last_seen;
+  Nanoseconds away_since{};
 
   // ---- Its own ----
 
   std::uint32_t step = 0;
   std::uint32_t accesses = 0;  // Since that step,
   std::uint32_t pauses = 0;    // as are these waits and yields.
+  std::uint64_t times_preempted = 0;
+  std::uint64_t changes = 0;  // The steps that have changed an atomic.
   std::uint64_t end_of_slice = ~std::uint64_t{0};
   std::vector<Switch> preemptions;  // Those that it is given, last first.
   std::uint64_t next_preemption = ~std::uint64_t{0};
@@ -105,6 +110,14 @@ struct Thread {
   std::uint8_t depth = 0;
   std::uint16_t callers[256] = {};  // At each depth, a hash of the calls that lead there.
   std::uint8_t visits[site_count] = {};
+
+  // Memory that has its older bytes back for the length of one copy. See copies.cc.
+  struct {
+    unsigned char* memory = nullptr;
+    std::size_t size = 0;
+    unsigned char older[32] = {};
+    unsigned char newer[32] = {};
+  } tear;
 
   std::jmp_buf exit{};
   bool can_exit = false;
@@ -118,7 +131,8 @@ inline constexpr std::uint64_t work_of_step = 32;
 
 // The slow part of the two functions below. `next` is what the thread is about to do.
 void reconsider(const char* next, bool is_urged);
-// A thread that no case controls has done an atomic operation.
+void mend_tear(Thread& self);
+// A thread that no case controls has synchronised.
 void notice_outsider();
 
 // Only the place within a page is the same wherever the program is loaded.
@@ -144,6 +158,8 @@ template <std::uint64_t Work>
 [[gnu::always_inline, gnu::flatten]] inline void pass_point(Thread& self, const char* next,
                                                             const void* code, bool is_in_reach) {
   constexpr auto relaxed = std::memory_order_relaxed;
+  if (self.tear.memory != nullptr) [[unlikely]]
+    mend_tear(self);
   const std::uint64_t work = self.work.load(relaxed) + Work;
   self.work.store(work, relaxed);
   bool is_urged = false;
@@ -163,17 +179,21 @@ template <std::uint64_t Work>
 
 // Comes before anything by which threads synchronise. False if no case controls this thread.
 [[gnu::always_inline]] inline bool step(const char* next, const void* code) {
-  if (current != nullptr && may_be_preempted) pass_point<work_of_step>(*current, next, code, true);
+  if (current == nullptr) return notice_outsider(), false;
+  if (may_be_preempted) pass_point<work_of_step>(*current, next, code, true);
   return current != nullptr;
+}
+
+[[gnu::always_inline]] inline bool is_on_own_stack(const Thread& self, const void* memory) {
+  const auto here = reinterpret_cast<std::uintptr_t>(__builtin_frame_address(0));
+  return reinterpret_cast<std::uintptr_t>(memory) - here < self.top_of_stack - here;
 }
 
 // Comes before a plain read or write, which matters only where there is a data race.
 [[gnu::always_inline]] inline void access(const char* next, const void* code, const void* memory) {
   Thread* const self = current;
   if (self == nullptr || !may_be_preempted) return;
-  const auto here = reinterpret_cast<std::uintptr_t>(&self);
-  const bool is_on_stack =
-      reinterpret_cast<std::uintptr_t>(memory) - here < self->top_of_stack - here;
+  const bool is_on_stack = is_on_own_stack(*self, memory);
   pass_point<1>(*self, next, code,
                 self->urge.reach > (is_on_stack ? Reach::off_stack : Reach::none));
 }

@@ -122,7 +122,9 @@ struct Tally {
   Scores scores{};
   Findings findings{};
   LengthsByWidth lengths{};
-  std::uint64_t scheduled = 0;                          // Cases that started threads under control.
+
+  std::uint64_t scheduled = 0;  // Cases that started threads under control,
+  std::uint64_t loose = 0;      // and those of them whose threads ran at once.
   std::map<std::string, std::uint64_t> uncontrolled{};  // By the reason.
 };
 

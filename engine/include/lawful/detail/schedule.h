@@ -53,6 +53,8 @@ struct Stint {
 struct Interleaving {
   std::uint32_t threads = 0;  // Those that were started.
   bool was_loose = false;
+  std::uint64_t work =
+      0;  // Grows with each step, read and write, and each static that is initialised.
   std::vector<Switch> switches{};      // With these given, it happens again.
   std::vector<std::uint16_t> sites{};  // The code at which each preemption was.
   std::string uncontrolled{};          // Why the schedule did not decide everything, if it did not.

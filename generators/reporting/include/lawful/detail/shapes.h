@@ -40,8 +40,9 @@ template <class T>
 concept Standard =
     std::string_view(signature_with<T>()).find("T = std::") != std::string_view::npos;
 
+// The cast keeps this one constraint. In C++26, clang 22 cannot split a fold that is empty.
 template <class T, class... Ts>
-concept OneOf = (std::is_same_v<T, Ts> || ...);
+concept OneOf = static_cast<bool>((std::is_same_v<T, Ts> || ...));
 
 template <class T>
 concept Character = OneOf<T, char, wchar_t, char8_t, char16_t, char32_t>;

@@ -55,7 +55,8 @@ constexpr bool has_table() {
 template <class T>
 Kept kept(const T& object) {
   Kept known{std::addressof(object), &type_tag<T>, nullptr, &throw_pointer<T>};
-  if constexpr (has_table<T>()) std::memcpy(&known.layout, known.address, sizeof known.layout);
+  if constexpr (has_table<T>())
+    std::memcpy(static_cast<void*>(&known.layout), known.address, sizeof known.layout);
   return known;
 }
 

@@ -43,9 +43,12 @@ bool Scheduler::has_outsiders() const { return live_threads > static_cast<int>(a
 
 // Whether nothing but the threads that take turns can ever do anything.
 bool Scheduler::is_alone_in_acting() const {
+  // The kernel may yet wake a thread that is away, as it finishes with one that has ended.
+  const bool has_away = std::ranges::count(alive_, Thread::State::away, &Thread::state) > 0;
   return !has_forked && others_wait_for_good([&](int id) {
     return std::ranges::any_of(threads_, [&](const Thread& thread) {
-      return thread.id == id && thread.state != Thread::State::away;
+      return thread.id == id && thread.state != Thread::State::away &&
+             !(has_away && thread.state == Thread::State::ended);
     });
   });
 }

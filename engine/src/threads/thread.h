@@ -130,10 +130,10 @@ struct Thread {
 inline constexpr std::uint64_t work_of_step = 32;
 
 // The slow part of the two functions below. `next` is what the thread is about to do.
-void reconsider(const char* next, bool is_urged);
-void mend_tear(Thread& self);
+[[gnu::noinline]] void reconsider(const char* next, bool is_urged);
+[[gnu::noinline]] void mend_tear(Thread& self);
 // A thread that no case controls has synchronised.
-void notice_outsider();
+[[gnu::noinline]] void notice_outsider();
 
 // Only the place within a page is the same wherever the program is loaded.
 [[gnu::always_inline]] inline std::uint16_t mix(std::uint16_t hash, const void* code) {

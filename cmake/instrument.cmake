@@ -27,7 +27,8 @@ function(lawful_instrument target)
                           "Leave it out of that build.")
     endif()
     # With link-time optimisation, GCC would add the hooks only if ThreadSanitizer itself were linked.
-    list(APPEND options -fsanitize=thread -g -fno-lto)
+    # From DWARF 5, the addr2line of binutils 2.40 can name the wrong file.
+    list(APPEND options -fsanitize=thread -gdwarf-4 -fno-lto)
     list(APPEND for_gcc -Wno-tsan -U__SANITIZE_THREAD__ -fno-builtin-memcpy -fno-builtin-memmove -fno-builtin-memset)
     if(type MATCHES "SHARED|MODULE")
       target_link_options(${target} PRIVATE LINKER:--wrap=memcpy,--wrap=memmove,--wrap=memset)

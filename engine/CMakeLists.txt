@@ -36,7 +36,7 @@ target_link_options(lawful_coverage INTERFACE ${lawful_coverage_flags})
 # Stands in for ThreadSanitizer's runtime, and in front of the C library's threads, locks and clocks.
 lawful_library(threads STATIC
   SOURCES threads/clock.cc threads/copies.cc threads/lifetime.cc threads/locked.cc threads/locks.cc threads/memory.cc threads/outsiders.cc
-          threads/scheduler.cc threads/signals.cc threads/standstill.cc threads/strategy.cc
+          threads/processors.cc threads/scheduler.cc threads/signals.cc threads/standstill.cc threads/strategy.cc
   USES engine NEEDS ${CMAKE_DL_LIBS})
 target_compile_options(lawful_threads PRIVATE -O2 -fno-sanitize=all)
 # Each of the first is in another of its files, which a program needs whether or not it calls them.

@@ -77,8 +77,14 @@ void time_a_case() {
   const lawful::Result result = lawful::check(
       lawful::law("sound", [&] { return program.holds(true); }), {.cases = cases, .seed = 1});
   const std::chrono::duration<double, std::micro> time = std::chrono::steady_clock::now() - start;
-  std::printf("\nA case of %s takes %.1f us, by the clock.\n", program.name.c_str(),
-              time.count() / static_cast<double>(result.cases));
+  const auto bare_start = std::chrono::steady_clock::now();
+  for (std::uint64_t run = 0; run < cases; ++run) programs::run_threads([] {}, [] {});
+  const std::chrono::duration<double, std::micro> bare =
+      std::chrono::steady_clock::now() - bare_start;
+  std::printf(
+      "\nBy the clock, a case of %s takes %.1f us.\nTo start and join two idle threads, outside "
+      "any law, takes %.1f us.\n",
+      program.name.c_str(), time.count() / static_cast<double>(result.cases), bare.count() / cases);
 }
 
 }  // namespace

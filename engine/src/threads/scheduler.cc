@@ -73,27 +73,9 @@ Thread& Scheduler::add_thread() {
   return thread;
 }
 
-// Passing the turn to another processor takes many times longer, above all on a busy machine. New
-// threads inherit this.
-void Scheduler::share_one_processor() {
-  cpu_set_t one;
-  CPU_ZERO(&one);
-  CPU_SET(static_cast<std::size_t>(::sched_getcpu()), &one);
-  if (::sched_getaffinity(0, sizeof one, &processors_.emplace()) != 0 ||
-      ::sched_setaffinity(0, sizeof one, &one) != 0)
-    processors_.reset();
-}
-
-void Scheduler::use_all_processors(bool only_this_thread) {
-  if (!processors_) return;
-  if (only_this_thread) return void(::sched_setaffinity(0, sizeof *processors_, &*processors_));
-  for (const Thread* thread : alive_)
-    ::pthread_setaffinity_np(thread->handle, sizeof *processors_, &*processors_);
-  processors_.reset();
-}
-
 void Scheduler::welcome_started(Thread& parent) {
   if (kind_ != Schedule::Kind::loose) return note_progress(parent);
+  give_own_processor(threads_.back());
   not_in_line_ += lines_up_with_body_ ? 2 : 1;
   if (lines_up_with_body_) run_any(), line_up();
 }

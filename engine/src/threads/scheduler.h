@@ -145,6 +145,7 @@ class Scheduler : public std::enable_shared_from_this<Scheduler> {
   void start_slice(Thread& self);
   void count_company();
   void share_one_processor();
+  void give_own_processor(const Thread& thread);
   void tell(const Thread& self, FunctionRef<std::string()> ending, bool insists = false);
   bool is_exploring() const;
 
@@ -169,7 +170,7 @@ class Scheduler : public std::enable_shared_from_this<Scheduler> {
   std::deque<Thread> threads_;
   std::vector<Thread*> alive_;
   std::vector<Thread*> candidates_;
-  std::optional<cpu_set_t> processors_;  // Those that the body had, while it has only one.
+  std::optional<cpu_set_t> processors_;  // Those that the body had, while threads have one each.
 
   const bool lines_up_with_body_;  // If not, new threads start together once the body waits.
   std::atomic<int> not_in_line_ = 0;

@@ -158,7 +158,7 @@ void Printer::text(const void* units, std::size_t count, std::size_t unit_size,
   const std::size_t start = out_.size();
   bool has_nul = false;
   out_.append(prefix).push_back('"');
-  for (std::size_t at = 0; at < count;) {
+  for (std::size_t at = 0; at < count && limit_ > 0;) {
     if (at >= limit_ && count - at > limit_) at = count - limit_;
     Decoded next{0, 1};
     bool valid = true;

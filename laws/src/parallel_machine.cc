@@ -46,7 +46,9 @@ class ParallelCase {
     if (drawing_.shows()) first_line_ = context_.value_count();
     describe();
     const bool can_race = std::ranges::count(branches_, false, &Steps::empty) > 1;
-    Race race(branches_.size());
+    std::vector<std::size_t> lengths;
+    for (const Steps& branch : branches_) lengths.push_back(branch.size());
+    Race race(std::move(lengths));
     for (std::uint64_t round = 0; round < (can_race ? rounds() : 1) && context_.is_clean();
          ++round) {
       const Scheduled scheduled;
@@ -65,7 +67,8 @@ class ParallelCase {
   // Left to the system, a race shows in only some rounds. One that is being shrunk or replayed gets
   // many more.
   std::uint64_t rounds() const {
-    if (thread_control() == nullptr) return context_.is_routine() ? 4 : 1000;
+    if (thread_control() == nullptr)
+      return context_.is_routine() ? Race::rounds_of_each_kind : 1000;
     return context_.is_routine() || thread_control()->next_thread() != 0 ? 1 : 20;
   }
 
@@ -151,14 +154,13 @@ class ParallelCase {
       first_thread_ = next;
       describe();
     }
-    const auto run_branch = [&](std::size_t branch) {
-      for (TimedStep& step : branches_[branch]) {
-        step.began = tick();
-        step.plan->run(system);
-        step.ended = tick();
-      }
+    const auto run_step = [&](std::size_t branch, std::size_t at) {
+      TimedStep& step = branches_[branch][at];
+      step.began = tick();
+      step.plan->run(system);
+      step.ended = tick();
     };
-    race.run(run_branch, round);
+    race.run(run_step, round);
     const Unscheduled unscheduled;
     for (const Steps& branch : branches_) {
       for (const TimedStep& step : branch) has_overlapped_ |= step.ended > step.began + 1;

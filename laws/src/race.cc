@@ -49,8 +49,9 @@ class Race::Partner {
   std::jthread thread_;
 };
 
-Race::Race(std::size_t branches) : thrown_(branches) {
-  for (std::size_t branch = 1; branch < branches && thread_control() == nullptr; ++branch)
+Race::Race(std::vector<std::size_t> lengths)
+    : lengths_(std::move(lengths)), thrown_(lengths_.size()) {
+  for (std::size_t branch = 1; branch < lengths_.size() && thread_control() == nullptr; ++branch)
     partners_.push_back(std::make_unique<Partner>(branch));
 }
 
@@ -83,11 +84,37 @@ void Race::run_on_new_threads(RunBranch run_branch) {
   for (std::jthread& thread : threads) thread.join();
 }
 
-void Race::run(RunBranch run_branch, std::uint64_t round) {
+// The branch of each step, in a random order.
+std::vector<std::size_t> Race::random_turns(std::uint64_t round) const {
+  std::vector<std::size_t> turns;
+  for (std::size_t branch = 0; branch < lengths_.size(); ++branch) {
+    turns.insert(turns.end(), lengths_[branch], branch);
+    round = round * 31 + lengths_[branch];
+  }
+  Random random(round);
+  for (std::size_t left = turns.size(); left > 1; --left)
+    std::swap(turns[left - 1], turns[random.below(left)]);
+  return turns;
+}
+
+void Race::run(RunStep run_step, std::uint64_t round) {
+  const bool takes_turns = !partners_.empty() && (round + 1) % rounds_of_each_kind == 0;
+  const std::vector<std::size_t> turns =
+      takes_turns ? random_turns(round) : std::vector<std::size_t>{};
+  std::atomic<std::size_t> turn = 0;  // Past the last, each thread is free to run.
   const auto run_and_catch = [&](std::size_t branch) {
+    const auto has_turn = [&] {
+      const std::size_t now = turn;
+      return now >= turns.size() || turns[now] == branch;
+    };
     try {
-      run_branch(branch);
+      for (std::size_t step = 0; step < lengths_[branch]; ++step) {
+        if (takes_turns) spin_until(has_turn);
+        run_step(branch, step);
+        if (takes_turns) ++turn;
+      }
     } catch (...) {
+      turn = turns.size();
       thrown_[branch] = std::current_exception();
     }
   };

@@ -33,8 +33,6 @@ if(LAWFUL_ENGINE)
   add_subdirectory(integrations)
 endif()
 
-# The library can be built in unity, as a user may ask. The programs below cannot.
-set(CMAKE_UNITY_BUILD OFF)
 if(LAWFUL_INSTALL)
   include(cmake/install.cmake)
 endif()

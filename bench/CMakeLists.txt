@@ -3,6 +3,9 @@ if(NOT TARGET problems)
   add_subdirectory(../tests/problems problems)
 endif()
 
+# What is timed is compiled file by file, as a user's tests would be.
+set(CMAKE_UNITY_BUILD OFF)
+
 function(add_bench name)
   add_executable(bench_${name} ${name}.cc ${ARGN})
   target_link_libraries(bench_${name} PRIVATE lawful::lawful rapidcheck)

@@ -3,6 +3,7 @@
 file(GLOB pages CONFIGURE_DEPENDS README.md docs/*.md)
 set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${pages})
 add_library(docs OBJECT EXCLUDE_FROM_ALL)
+set_target_properties(docs PROPERTIES UNITY_BUILD OFF)
 target_link_libraries(docs PRIVATE lawful::gtest lawful::runner lawful::fuzz lawful::protobuf)
 
 foreach(page ${pages})

@@ -6,7 +6,8 @@ lawful_library(engine
           platform/posix_deaths.cc platform/posix_mocks.cc platform/posix_process.cc platform/posix_program.cc
           platform/posix_code.cc platform/sanitizers.cc
           report/interleaving.cc report/json.cc report/report.cc report/result.cc report/token.cc
-          search/coverage.cc search/explain.cc search/generated_cases.cc search/guidance.cc search/investigation.cc
+          search/coverage.cc search/explain.cc search/first_uses.cc search/generated_cases.cc search/given_cases.cc
+          search/guidance.cc search/investigation.cc
           search/run.cc search/schedules.cc search/shrinking.cc search/small_cases.cc search/survey.cc
           session/cache.cc session/check.cc session/commands.cc session/corpus_folder.cc session/notices.cc
           session/postmortem.cc session/run_law.cc session/saved.cc session/session.cc session/settings.cc session/supervisor.cc
@@ -35,8 +36,8 @@ target_link_options(lawful_coverage INTERFACE ${lawful_coverage_flags})
 
 # Stands in for ThreadSanitizer's runtime, and in front of the C library's threads, locks and clocks.
 lawful_library(threads STATIC
-  SOURCES threads/clock.cc threads/copies.cc threads/lifetime.cc threads/locked.cc threads/locks.cc threads/memory.cc threads/outsiders.cc
-          threads/processors.cc threads/scheduler.cc threads/signals.cc threads/standstill.cc threads/strategy.cc
+  SOURCES threads/clock.cc threads/copies.cc threads/lifetime.cc threads/locked.cc threads/locks.cc
+          threads/memory.cc threads/outsiders.cc threads/processors.cc threads/scheduler.cc threads/signals.cc threads/standstill.cc threads/strategy.cc
   USES engine NEEDS ${CMAKE_DL_LIBS})
 target_compile_options(lawful_threads PRIVATE -O2 -fno-sanitize=all)
 # Each of the first is in another of its files, which a program needs whether or not it calls them.

@@ -8,16 +8,22 @@ function(test_program name)
   lawful_warnings(${name})
 endfunction()
 
+# discover(<program> [NEED_TWO_PROCESSORS <filter>]) adds its tests. Those that match the filter run alone.
 function(discover name)
+  cmake_parse_arguments(PARSE_ARGV 1 arg "" "NEED_TWO_PROCESSORS" "")
   # Our own laws are seeded, and a saved case would only carry one run into the next.
-  gtest_discover_tests(${name} DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60
-                       PROPERTIES ENVIRONMENT LAWFUL_CACHE=off TIMEOUT 300)
+  set(options DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60 PROPERTIES ENVIRONMENT LAWFUL_CACHE=off TIMEOUT 300)
+  gtest_discover_tests(${name} TEST_FILTER "*-${arg_NEED_TWO_PROCESSORS}" ${options})
+  if(arg_NEED_TWO_PROCESSORS)
+    gtest_discover_tests(${name} TEST_FILTER ${arg_NEED_TWO_PROCESSORS} ${options} RUN_SERIAL ON)
+  endif()
 endfunction()
 
 function(tests name)
-  test_program(${name} ${ARGN} support)
+  cmake_parse_arguments(PARSE_ARGV 1 arg "" "NEED_TWO_PROCESSORS" "")
+  test_program(${name} ${arg_UNPARSED_ARGUMENTS} support)
   target_precompile_headers(${name} REUSE_FROM support)
-  discover(${name})
+  discover(${name} ${ARGN})
 endfunction()
 
 add_library(support STATIC support/process.cc support/support.cc)
@@ -51,6 +57,7 @@ add_library(puzzles OBJECT guided/classics.cc guided/parsers.cc guided/protocols
 target_include_directories(puzzles PUBLIC .)
 target_link_libraries(puzzles PUBLIC lawful::lawful)
 lawful_warnings(puzzles)
+set_target_properties(puzzles PROPERTIES UNITY_BUILD OFF)
 lawful_instrument(puzzles COVERAGE)
 tests(guided_test SOURCES guided/climbs.cc guided/guided_test.cc LINKS puzzles)
 target_include_directories(guided_test PRIVATE ../engine/src)
@@ -67,7 +74,7 @@ if(NOT CMAKE_CXX_FLAGS MATCHES "sanitize=")
 endif()
 
 find_package(Boost REQUIRED)
-tests(laws_test
+tests(laws_test NEED_TWO_PROCESSORS ParallelMachine.FindsALost*:ParallelMachine.RunsOnly*
   SOURCES laws/catalogue_test.cc laws/containers_test.cc laws/contract_laws_test.cc laws/contracts_test.cc laws/libraries_test.cc
           laws/invariants_test.cc laws/machine_test.cc laws/suite_test.cc
   LINKS absl::btree absl::flat_hash_map absl::inlined_vector lawful_json Boost::headers)
@@ -91,6 +98,7 @@ if(CMAKE_CXX_FLAGS MATCHES "sanitize=")
 else()
   test_program(covered_subject SOURCES integrations/subjects/runner_subject.cc LINKS lawful::runner --coverage)
   target_compile_options(covered_subject PRIVATE --coverage)
+  set_target_properties(covered_subject PROPERTIES UNITY_BUILD OFF)
 endif()
 
 find_package(Catch2 QUIET)

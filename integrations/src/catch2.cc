@@ -29,7 +29,7 @@ std::string escaped(const std::string& test) {
 std::optional<Place> place_in_catch() {
   const auto [test, seed] = catchs_test();
   if (test.empty()) return std::nullopt;
-  Place place{.test = test, .selection = {escaped(test)}};
+  Place place{.test = test, .selection = {escaped(test)}, .may_follow_other_tests = true};
   if (seed != 0)
     place.selection.insert(place.selection.end(), {"--rng-seed", std::to_string(seed)});
   // Every flag but Catch2's own may decide what the law is, and so may its --section.

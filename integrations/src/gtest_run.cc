@@ -90,7 +90,9 @@ class Listener final : public testing::EmptyTestEventListener {
 };
 
 Place place_in_gtest() {
-  Place place{.test_run = tests_started, .own_arguments = command_line().own_arguments};
+  Place place{.test_run = tests_started,
+              .own_arguments = command_line().own_arguments,
+              .may_follow_other_tests = tests_started > 1};
   if (const testing::TestInfo* test = testing::UnitTest::GetInstance()->current_test_info()) {
     place.test = std::string(test->test_suite_name()) + "." + test->name();
     place.selection.push_back("--gtest_filter=" + place.test);

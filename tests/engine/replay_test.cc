@@ -1,6 +1,7 @@
 #include <lawful/detail/saved.h>
 #include <lawful/detail/token.h>
 
+#include "execute/case_threads.h"
 #include "support/support.h"
 
 namespace {
@@ -9,8 +10,6 @@ using lawful::check;
 using lawful::law;
 using lawful::replay;
 using lawful::report;
-
-const Gen<int> digit = gen::integer<int>(0, 9);
 
 TEST(Token, RunsTheBodyExactlyOnce) {
   int calls = 0;
@@ -32,6 +31,20 @@ TEST(Token, ThatPassesSaysSoAndShowsItsCase) {
   EXPECT_EQ(report(replay(law("digits", digit, digit, [](int, int) {}), token_of_digits())),
             "Law digits passed on the replayed case: the failure did not reproduce\n\n  arg1 = 7\n "
             " arg2 = 1\n");
+}
+
+TEST(Token, WithAScheduleThatCannotBeFollowedKeepsItsLawFromPassing) {
+  using namespace lawful::detail;
+  const std::string packed = packed_in(token_of_digits());
+  const std::string token =
+      token_of(pack(mark_in(packed), with_switches(record_in(packed), {{.step = 1, .to = 1}})));
+  const Result result = check(law("digits", digit, digit, lawful::pin(token), [](int, int) {}));
+  EXPECT_EQ(result.status, Status::skipped);
+  EXPECT_THAT(report(result), HasSubstr("lawful_instrument(THREADS)"));
+  EXPECT_EQ(
+      check(law("digits", digit, digit, lawful::pin(token), [](int a, int) { return a != 3; }))
+          .status,
+      Status::falsified);
 }
 
 TEST(Token, ThatNoLongerFitsIsStale) {

@@ -16,8 +16,6 @@ using lawful::report;
 using problems::Ranks;
 using testing::ElementsAre;
 
-const Gen<int> digit = gen::integer<int>(0, 9);
-
 template <class T>
 std::vector<T> values_tried(const Gen<T>& values, const Options& options = {}) {
   std::vector<T> seen;

@@ -12,9 +12,6 @@ using lawful::check;
 using lawful::law;
 using lawful::report;
 
-const Options seeded{.seed = 1};
-const Gen<int> digit = gen::integer<int>(0, 9);
-
 TEST(BodysThreads, DrawValuesThatShrinkAndReplayInAnyOrder) {
   const lawful::Law sums = law("sums", [] {
     const auto drawn = [](const char* name) {

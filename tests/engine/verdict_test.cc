@@ -11,9 +11,6 @@ using lawful::check;
 using lawful::law;
 using lawful::report;
 
-const Options seeded{.seed = 1};
-const Gen<int> digit = gen::integer<int>(0, 9);
-
 TEST(Verdict, OfAPassCountsCasesAndDiscards) {
   std::uint64_t calls = 0;
   const Result result = check(law("even", [&](int x) { ++calls, lawful::assume(x % 2 == 0); }),

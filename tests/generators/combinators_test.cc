@@ -7,8 +7,6 @@
 
 namespace {
 
-const Gen<int> digit = gen::integer<int>(0, 9);
-
 TEST(Bind, ShrinksBothSides) {
   const auto rows = gen::integer<int>(1, 100).bind([](int n) { return gen::vector(digit, n, n); });
   EXPECT_EQ(smallest(rows, [](const List& xs) { return std::ranges::max(xs) >= 7; }), "{7}");

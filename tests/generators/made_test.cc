@@ -12,8 +12,6 @@ namespace {
 using lawful::check;
 using lawful::law;
 
-const Gen<int> digit = gen::integer<int>(0, 9);
-
 class Path {
  public:
   Path(std::string hash, int size) : hash_(std::move(hash)), size_(size) {}

@@ -40,10 +40,10 @@ struct WithArray {
   int id;
   char name[4];
 };
-struct Plain {
+struct Simple {
   int a;
 };
-struct WithBase : Plain {
+struct WithBase : Simple {
   int b;
 };
 struct WithUnion {
@@ -69,7 +69,7 @@ TEST(Show, NamesATypeThatHasNone) {
   EXPECT_EQ(show(WithArray()), R"(WithArray{.id = 0, .name = ""})");
   EXPECT_EQ(show(WithBase()), "/* WithBase */");
   EXPECT_EQ(show(WithUnion()), "/* WithUnion */");
-  EXPECT_EQ(show(Plain{3}), "Plain{.a = 3}");
+  EXPECT_EQ(show(Simple{3}), "Simple{.a = 3}");
 }
 
 TEST(Show, SurvivesAPrinterThatThrows) {

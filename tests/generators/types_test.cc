@@ -13,8 +13,6 @@ using lawful::check;
 using lawful::law;
 using lawful::show;
 
-const Gen<int> digit = gen::integer<int>(0, 9);
-
 enum class Side : std::uint8_t { buy, sell };
 enum Http { ok = 200, not_found = 404, timed_out = 599, unknown = -1 };
 enum Plain { first, second };

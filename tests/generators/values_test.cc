@@ -9,8 +9,6 @@
 
 namespace {
 
-const Options seeded{.seed = 1};
-
 template <class T>
 void expect_bounds_hold_and_are_reached(T min, T max) {
   const Gen<T> values = gen::integer<T>(min, max);

@@ -17,7 +17,7 @@ class Catch2 : public Process {
   }
 };
 
-const auto is_shrunk = HasSubstr("\n  arg1 = 10\n");
+const auto is_shrunk_to_ten = HasSubstr("\n  arg1 = 10\n");
 
 TEST_F(Catch2, ShrinksEachKindOfAssertionToOneFailureWithItsMessage) {
   for (const auto& [test, message] : std::vector<std::pair<std::string, std::string>>{
@@ -34,7 +34,7 @@ TEST_F(Catch2, ShrinksEachKindOfAssertionToOneFailureWithItsMessage) {
     const Ran ran = run(test);
     EXPECT_NE(ran.code, 0);
     EXPECT_THAT(ran.output,
-                AllOf(is_shrunk, HasSubstr(message), HasSubstr("assertions: 1 | 1 failed")));
+                AllOf(is_shrunk_to_ten, HasSubstr(message), HasSubstr("assertions: 1 | 1 failed")));
   }
 }
 
@@ -61,7 +61,7 @@ TEST_F(Catch2, RefusesASectionInABody) {
 TEST_F(Catch2, ShrinksAndReplaysACrashInAnyTestOrSection) {
   for (const char* test : {"'crash*'", "sections", "sections -c b"}) {
     const Ran ran = run(test);
-    EXPECT_THAT(ran.output, is_shrunk);
+    EXPECT_THAT(ran.output, is_shrunk_to_ten);
     EXPECT_THAT(shell(ran.after("Replay this case:")).output,
                 AllOf(HasSubstr("replaying arg1 = 10"), HasSubstr("was stopped by")));
   }

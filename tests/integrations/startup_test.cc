@@ -18,14 +18,15 @@ class Program : public Process {
   }
 };
 
-const auto is_shrunk = AllOf(HasSubstr("\n  x = 10\n"), HasSubstr(" complete "));
+const auto is_wholly_shrunk = AllOf(HasSubstr("\n  x = 10\n"), HasSubstr(" complete "));
 
 TEST_F(Program, HasItsCrashShrunkWhateverItDoesAsItStarts) {
   for (const char* does : {"pool", "pool,mask", "flock", "trylock", "bind", "pool,flock,bind",
                            "chdir", "setenv", "close", "sigchld", "handler", "fork"}) {
     const Ran ran = run(does, "Dies.Segfault", "LAWFUL_CACHE=off");
     EXPECT_NE(ran.code, 0) << does;
-    EXPECT_THAT(ran.output, AllOf(is_shrunk, testing::ContainsRegex("The case ended in.*SEGV")))
+    EXPECT_THAT(ran.output,
+                AllOf(is_wholly_shrunk, testing::ContainsRegex("The case ended in.*SEGV")))
         << does;
   }
 }
@@ -38,7 +39,7 @@ TEST_F(Program, FailsAndShrinksOnADeathThatNoHandlerOfOursSees) {
                                                         {"InItsOwnHandler", "exit with code 0"}}) {
     const Ran ran = run("", "Dies." + test);
     EXPECT_NE(ran.code, 0) << test;
-    EXPECT_THAT(ran.output, AllOf(is_shrunk, HasSubstr("The case ended in " + cause)));
+    EXPECT_THAT(ran.output, AllOf(is_wholly_shrunk, HasSubstr("The case ended in " + cause)));
   }
   EXPECT_EQ(saved_files().size(), 4U);
 }
@@ -58,7 +59,7 @@ TEST_F(Program, ShrinksADeathInATrialOrAGenerator) {
 TEST_F(Program, GoesOnAfterACrashThatIsKnown) {
   const Ran ran = run("pool", "Dies.AsIsKnown:Lives.OnThePool");
   EXPECT_EQ(ran.code, 0);
-  EXPECT_THAT(ran.output, AllOf(is_shrunk, HasSubstr("a known failure"),
+  EXPECT_THAT(ran.output, AllOf(is_wholly_shrunk, HasSubstr("a known failure"),
                                 HasSubstr("[       OK ] Lives.OnThePool")));
 }
 
@@ -68,7 +69,8 @@ TEST_F(Program, ThatCannotStartAgainStillGivesTheValueTheTokenAndTheReason) {
                                 HasSubstr("The case is not shrunk, as"), HasSubstr("cannot start"),
                                 Not(HasSubstr("Shrink path"))));
   EXPECT_THAT(shell(ran.after("Replay this case:")).output, HasSubstr("was stopped by"));
-  EXPECT_THAT(run("", "Dies.Segfault").output, AllOf(HasSubstr("on a saved case"), is_shrunk));
+  EXPECT_THAT(run("", "Dies.Segfault").output,
+              AllOf(HasSubstr("on a saved case"), is_wholly_shrunk));
 }
 
 TEST_F(Program, ThatCannotStartAgainAndLeavesNoWitnessSavesTheCaseByItsNumber) {
@@ -93,7 +95,7 @@ TEST_F(Program, LogsTheCaseThatCrashed) {
 TEST_F(Program, BlamesTheCaseThatDamagedTheHeapThoughItDiedLater) {
   for (const char* does : {"soon", "after"}) {
     const Ran ran = run(does, "Heap.*", "LAWFUL_CACHE=off");
-    EXPECT_THAT(ran.output, AllOf(is_shrunk, HasSubstr("a corrupt heap"))) << does;
+    EXPECT_THAT(ran.output, AllOf(is_wholly_shrunk, HasSubstr("a corrupt heap"))) << does;
     EXPECT_EQ(shell(ran.after("Replay this case:")).code, 128 + SIGABRT);
   }
   EXPECT_THAT(run("", "Lives.OnThePool:Heap.ThenKills").output,
@@ -106,23 +108,23 @@ TEST_F(Program, WithThreadsCanIsolateAndLimitItsCases) {
     const Ran ran = run(does, "Dies.Segfault:Lives.OnThePool",
                         "LAWFUL_CACHE=off LAWFUL_ISOLATE=1 LAWFUL_CASES=50");
     EXPECT_EQ(ran.code, 1);
-    EXPECT_THAT(ran.output, AllOf(is_shrunk, HasSubstr("SEGV"), HasSubstr("passed 50 cases"),
+    EXPECT_THAT(ran.output, AllOf(is_wholly_shrunk, HasSubstr("SEGV"), HasSubstr("passed 50 cases"),
                                   HasSubstr("positive")));
   }
   EXPECT_THAT(run("pool", "Dies.Stuck", "LAWFUL_CASE_TIME_LIMIT=300ms").output,
-              AllOf(is_shrunk, HasSubstr("a hang")));
+              AllOf(is_wholly_shrunk, HasSubstr("a hang")));
 }
 
 TEST_F(Program, WithThreadsAndALockHasItsHangShrunkByTheSupervisor) {
   const Ran ran = run("pool,trylock", "Dies.Stuck", "LAWFUL_CASE_TIME_LIMIT=300ms");
   EXPECT_EQ(ran.code, 1);
-  EXPECT_THAT(ran.output, AllOf(HasSubstr("runs in this process"), is_shrunk,
+  EXPECT_THAT(ran.output, AllOf(HasSubstr("runs in this process"), is_wholly_shrunk,
                                 HasSubstr("The case ended in a hang")));
 }
 
 TEST_F(Program, IsStartedAgainOnlyWithTheInputThatItRead) {
   write("input", "y");
-  EXPECT_THAT(run("pool,read", "Dies.Segfault <input").output, is_shrunk);
+  EXPECT_THAT(run("pool,read", "Dies.Segfault <input").output, is_wholly_shrunk);
   EXPECT_THAT(shell("echo y | DOES=pool,read LAWFUL_ISOLATE=1 " + built("tests/startup_subject") +
                     " --gtest_filter=Lives.OnThePool")
                   .output,

@@ -9,7 +9,6 @@ namespace {
 using lawful::check;
 using lawful::ContractKind;
 
-const Options seeded{.seed = 1};
 constexpr int greatest = 738'291;
 constexpr std::size_t longest = 377;
 

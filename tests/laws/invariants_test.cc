@@ -76,18 +76,18 @@ TEST(Invariant, IsCheckedWhenABodyThrows) {
   EXPECT_THAT(attempt(&Derived::fail_halfway, Derived()).message(), HasSubstr("its own"));
 }
 
-constexpr int half(int n) {
+constexpr int halved(int n) {
   LAWFUL_PRE("even", n % 2 == 0);
   return lawful::ensure([&] { return n / 2; },
                         [&](int result) { LAWFUL_POST("undoes", 2 * result == n); });
 }
-static_assert(half(8) == 4);
+static_assert(halved(8) == 4);
 template <int N>
-concept HasHalf = requires { typename std::integral_constant<int, half(N)>; };
+concept HasHalf = requires { typename std::integral_constant<int, halved(N)>; };
 static_assert(!HasHalf<7>);
 
 TEST(Contract, InAConstexprFunctionIsCheckedAtRunTimeToo) {
-  EXPECT_THAT(attempt(half, 7).message(), HasSubstr("even"));
+  EXPECT_THAT(attempt(halved, 7).message(), HasSubstr("even"));
 }
 
 TEST(Contract, ShowsThePartOfAConjunctionThatFailedAndGoesNoFurther) {
@@ -108,14 +108,14 @@ TEST(Contract, ComputesNoOldValueWhenItIsOff) {
 }
 
 // NOLINTNEXTLINE(bugprone-exception-escape): a handler is installed.
-int never_throws(int n) noexcept {
+int cannot_throw(int n) noexcept {
   LAWFUL_PRE("natural", n >= 0);
   return n;
 }
 
 TEST(Attempt, LetsAHandlerGoOnWhereAThrowWouldTerminate) {
   const auto before = lawful::set_violation_handler([](const lawful::Violation&) {});
-  const std::string message = attempt(never_throws, -1).message();
+  const std::string message = attempt(cannot_throw, -1).message();
   lawful::set_violation_handler(before);
   EXPECT_THAT(message, HasSubstr("natural"));
 }

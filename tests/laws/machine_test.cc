@@ -197,7 +197,7 @@ TEST(ParallelMachine, HoldsStepsToTheOrderInWhichTheyRan) {
           .check([](int model, int result) { return result == model; });
   const Result result = check(lawful::parallel_state_machine(
                                   "stale", 0, [] { return Register(); }, set, get),
-                              {.cases = 50000, .seed = 1, .shrink_budget = 0});
+                              {.cases = 5000, .seed = 1, .shrink_budget = 0});
   EXPECT_EQ(result.status, Status::falsified);
   EXPECT_THAT(lawful::report(result), HasSubstr(" ended before step "));
 }

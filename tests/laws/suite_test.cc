@@ -121,23 +121,24 @@ struct Basic {
 struct Lying : Basic {
   void clear() { count = 1; }
 };
-struct Odd {
+struct Misfit {
   std::size_t size();
   void clear(int);
 };
 
 static_assert(lawful::implements<Basic, Buffer> && lawful::implements<Lying, Buffer> &&
               lawful::require_implements<Basic, Buffer>());
-static_assert(!lawful::implements<Odd, Sized> && !lawful::implements<int, Sized>);
+static_assert(!lawful::implements<Misfit, Sized> && !lawful::implements<int, Sized>);
 static_assert(lawful::implements<List, lawful::Interface<lawful::Needs<Clear>>> &&
               !lawful::provides<Basic, Clear>);
 
 TEST(Interface, NamesEachMissingOperationAndWhoAsksForIt) {
-  EXPECT_THAT((lawful::missing_from<Odd, Buffer>()),
-              ElementsAre(testing::MatchesRegex("Odd lacks the operation `size` as unsigned long "
-                                                "?\\(\\) const, which Sized asks for."),
-                          HasSubstr("`grow`"), HasSubstr("which Clearing asks for")));
-  const std::vector<Result> results = check(lawful::conformance<Odd, Buffer>());
+  EXPECT_THAT(
+      (lawful::missing_from<Misfit, Buffer>()),
+      ElementsAre(testing::MatchesRegex("Misfit lacks the operation `size` as unsigned long "
+                                        "?\\(\\) const, which Sized asks for."),
+                  HasSubstr("`grow`"), HasSubstr("which Clearing asks for")));
+  const std::vector<Result> results = check(lawful::conformance<Misfit, Buffer>());
   ASSERT_EQ(results.size(), 2U);
   EXPECT_EQ(results[0].status, Status::falsified);
   EXPECT_EQ(results[1].status, Status::skipped);

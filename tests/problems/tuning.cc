@@ -12,7 +12,7 @@ namespace {
 using List = std::vector<int>;
 using Pair = std::pair<int, int>;
 
-long sum(const List& list) { return std::accumulate(list.begin(), list.end(), 0L); }
+long total_of(const List& list) { return std::accumulate(list.begin(), list.end(), 0L); }
 
 struct Rose {
   int value;
@@ -85,7 +85,7 @@ std::vector<Problem> numbers() {
           "{1, 255}"),
       problem(
           "sum of positives", gen::vector(gen::integer<int>(1, 100)),
-          [](const List& xs) { return sum(xs) >= 250; }, "{50, 100, 100}"),
+          [](const List& xs) { return total_of(xs) >= 250; }, "{50, 100, 100}"),
       problem(
           "real threshold", gen::any<double>(), [](double x) { return x > 1000.25; }, "1001.0"),
       problem(
@@ -209,7 +209,9 @@ std::vector<Problem> structures() {
           [](const List& xs) {
             return std::ranges::count_if(xs, [](int x) { return x > 800; }) >= 2;
           },
-          [](const List& xs) { return sum(xs) == 1602 && xs[2998] == 801 && xs[2999] == 801; }),
+          [](const List& xs) {
+            return total_of(xs) == 1602 && xs[2998] == 801 && xs[2999] == 801;
+          }),
   };
 }
 

@@ -14,8 +14,9 @@ endif()
 
 add_library(uninstrumented OBJECT uninstrumented.cc)
 lawful_warnings(uninstrumented)
-test_program(schedules_test SOURCES schedules_test.cc LINKS racy_programs uninstrumented support)
-discover(schedules_test)
+test_program(schedules_test SOURCES machine_test.cc outsiders_test.cc program_test.cc schedules_test.cc standstill_test.cc
+  LINKS racy_programs uninstrumented support)
+discover(schedules_test NEED_TWO_PROCESSORS UninstrumentedCode.*)
 test_program(schedules_subject SOURCES subject.cc LINKS lawful::runner)
 target_include_directories(schedules_subject PRIVATE ..)
 foreach(target schedules_test schedules_subject)

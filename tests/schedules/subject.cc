@@ -1,7 +1,9 @@
 // Laws that fail under some schedules, for tests that run a whole program.
 #include <lawful/runner.h>
+#include <unistd.h>
 
 #include <atomic>
+#include <cstdlib>
 #include <mutex>
 #include <semaphore>
 
@@ -30,14 +32,36 @@ void crosses_locks() {
   programs::run_threads([&] { take(left, right); }, [&] { take(right, left); });
 }
 
+std::atomic<int> times_set_up = 0;
+
+void set_up() {
+  static std::atomic<bool> is_ready = false;
+  if (!is_ready) is_ready = true, ++times_set_up;
+}
+
 void initialises_once() {
+  programs::run_threads(set_up, set_up);
+  LAWFUL_ASSERT(times_set_up == 1);
+}
+
+// Only one input in a hundred gets to the setting up.
+void initialises_rarely(int input) {
   static std::atomic<bool> is_ready = false;
   static std::atomic<int> times = 0;
-  const auto use = [] {
-    if (!is_ready) is_ready = true, ++times;
+  const auto use = [&] {
+    if (input == 77 && !is_ready) is_ready = true, ++times;
   };
   programs::run_threads(use, use);
-  LAWFUL_ASSERT(times == 1);
+  LAWFUL_ASSERT(times <= 1);
+}
+
+// Once it has failed, it fails on anything, and on 0 in another way.
+bool spoils_the_process(int input) {
+  static bool is_spoilt = false;
+  programs::run_threads([] {});
+  LAWFUL_ASSERT(!(is_spoilt && input == 0));
+  is_spoilt = is_spoilt || input >= 50;
+  return !is_spoilt;
 }
 
 std::binary_semaphore permit(1);
@@ -58,9 +82,16 @@ void throws_past_a_thread() {
 }  // namespace
 
 int main(int count, char** arguments) {
+  if (std::getenv("WITH_A_THREAD") != nullptr)
+    std::thread([] {
+      for (;;) ::pause();
+    }).detach();
+  const auto percent = lawful::gen::integer(0, 99);
   return lawful::run(
       count, arguments,
-      {lawful::law("crashes", reads_what_is_withdrawn), lawful::law("deadlocks", crosses_locks),
+      {lawful::law("init alone", set_up), lawful::law("rarely", percent, initialises_rarely),
+       lawful::law("spoils", percent, spoils_the_process),
+       lawful::law("crashes", reads_what_is_withdrawn), lawful::law("deadlocks", crosses_locks),
        lawful::law("initialises", initialises_once), lawful::law("throws", throws_past_a_thread),
        lawful::law("leaves a permit taken",
                    [] { programs::run_threads([] {}), with_permit(crosses_locks); }),

@@ -11,7 +11,7 @@ void spin_until_set(int& flag) {
 
 void add_slowly(int& count) {
   const int before = __atomic_load_n(&count, __ATOMIC_SEQ_CST);
-  for (int turn = 0; turn < 2'000'000; ++turn) __atomic_load_n(&count, __ATOMIC_SEQ_CST);
+  for (int turn = 0; turn < 1000; ++turn) __atomic_load_n(&count, __ATOMIC_SEQ_CST);
   __atomic_store_n(&count, before + 1, __ATOMIC_SEQ_CST);
 }
 

@@ -14,7 +14,6 @@ namespace shrink = lawful::shrink;
 using Pair = std::pair<int, int>;
 using Lists = std::vector<List>;
 
-const Gen<int> digit = gen::integer<int>(0, 9);
 const Gen<int> percent = gen::integer<int>(0, 100);
 const Gen<List> digits = gen::vector(digit, 0, 6);
 

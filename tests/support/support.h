@@ -16,6 +16,9 @@ using testing::HasSubstr;
 using testing::Not;
 using List = std::vector<int>;
 
+inline const Gen<int> digit = gen::integer<int>(0, 9);
+inline constexpr Options seeded{.seed = 1};
+
 // The smallest value for which `fails` holds, as it prints.
 template <class T, class Fails>
 std::string smallest(const Gen<T>& values, Fails fails, std::uint64_t seed = 1) {

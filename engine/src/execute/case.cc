@@ -49,7 +49,7 @@ void Tally::add(std::uint64_t index, const Outcome& outcome) {
   } else if (outcome.verdict == Verdict::passed) {
     ++passes;
     add_scores(outcome.scores, scores);
-    add(outcome.interleaving);
+    add(index, outcome.interleaving);
     if (!outcome.record.empty()) add_distinct(outcome.fingerprint);
     for (const std::string& label : outcome.unheld_labels) labels.try_emplace(label);
     for (const std::string& label : outcome.labels) ++labels[label];
@@ -70,6 +70,7 @@ void Tally::add(const Tally& later) {
   for (const std::uint64_t fingerprint : later.distinct) add_distinct(fingerprint);
   scheduled += later.scheduled;
   loose += later.loose;
+  for (const std::uint64_t index : later.with_new_code) add_new_code(index);
   for (const auto& [reason, count] : later.uncontrolled) uncontrolled[reason] += count;
   findings.add(later.findings);
   add(later.lengths);
@@ -77,7 +78,13 @@ void Tally::add(const Tally& later) {
   failed_index = later.failed_index;
 }
 
-void Tally::add(const Interleaving& interleaving) {
+void Tally::add_new_code(std::uint64_t index) {
+  constexpr std::size_t most = 200;
+  if (with_new_code.size() < most) with_new_code.push_back(index);
+}
+
+void Tally::add(std::uint64_t index, const Interleaving& interleaving) {
+  if (interleaving.has_new_code) add_new_code(index);
   scheduled += interleaving.threads > 0 ? 1 : 0;
   loose += interleaving.was_loose ? 1 : 0;
   if (!interleaving.uncontrolled.empty()) ++uncontrolled[interleaving.uncontrolled];

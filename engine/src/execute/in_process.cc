@@ -223,7 +223,7 @@ class InProcess final : public Executor {
   [[gnu::noinline]] bool run_fresh_schedule(std::uint64_t seed, std::uint64_t index, Tally& tally) {
     const bool simply_passed = run_scheduled(context_, fresh_schedule(seed, index), interleaving_);
     tally.findings.is_partial = tally.findings.is_partial || interleaving_.may_vary();
-    if (context_.is_clean()) tally.add(interleaving_);
+    if (context_.is_clean()) tally.add(index, interleaving_);
     return simply_passed;
   }
 

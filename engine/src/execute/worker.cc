@@ -187,7 +187,7 @@ class InWorkers final : public Executor {
   }
 
   void run(const Input& input, const Stretch& stretch, Tally& tally) override {
-    const std::uint64_t at_once = copies_ && plan_.rules.isolates ? 1 : stretch.count;
+    const std::uint64_t at_once = has_process_for_each_case() ? 1 : stretch.count;
     for (std::uint64_t done = 0; done < stretch.count && !tally.fault; done += at_once) {
       const Stretch part = stretch.part(done, done + at_once);
       Worker& serving = worker();
@@ -198,7 +198,7 @@ class InWorkers final : public Executor {
       } else {
         tally.add(channel().position.index, believed(serving.remains));
       }
-      if (!copies_ && !tally.fault) continue;
+      if (!copies_ && !has_process_for_each_case() && !tally.fault) continue;
       const std::uint64_t last = channel().position.index;
       if (const auto leak = retire(); leak && !tally.fault)
         tally.add(last, {Verdict::failed, *leak});
@@ -212,7 +212,7 @@ class InWorkers final : public Executor {
     } else {
       trace = {.verdict = Verdict::failed, .fault = believed(worker_->remains).fault};
     }
-    if (!trace.fault && !(copies_ && plan_.rules.isolates)) return;
+    if (!trace.fault && !has_process_for_each_case()) return;
     if (const auto leak = retire(); !trace.fault) trace.fault = leak;
   }
 
@@ -246,10 +246,15 @@ class InWorkers final : public Executor {
  private:
   Channel& channel() const { return *static_cast<Channel*>(memory_.data()); }
 
+  // Fresh starts are dear, so they serve many cases unless the cases must find nothing set up.
+  bool has_process_for_each_case() const {
+    return plan_.rules.isolates && (copies_ || plan_.stays_untouched);
+  }
+
   Worker& worker() {
     if (worker_) return *worker_;
     (new (memory_.data()) Channel)->rules = plan_.rules;
-    const auto be_worker = [&] { serve(channel(), *plan_.law, plan_.keeps_original); };
+    const auto be_worker = [&] { serve(channel(), *plan_.law, plan_.stays_untouched); };
     auto started = std::make_unique<Worker>(
         channel(), copies_ ? std::make_unique<Process>(be_worker)
                            : std::make_unique<Process>(Process::Launch{
@@ -303,7 +308,8 @@ class InWorkers final : public Executor {
     }
     if (outcome.verdict == Verdict::failed) {
       retire();
-    } else if (copies_ && outcome.called_law && (plan_.rules.isolates || !request.routine)) {
+    } else if (outcome.called_law &&
+               (has_process_for_each_case() || (copies_ && !request.routine))) {
       if (const auto leak = retire()) outcome.verdict = Verdict::failed, outcome.fault = *leak;
     }
   }
@@ -356,10 +362,16 @@ std::unique_ptr<Executor> untouched_copies(const Definition& law, WorkerRules ru
   if (!platform::has_one_thread() || platform::sanitizers_hold_back()) return nullptr;
   rules.isolates = true;
   try {
-    return in_workers({.law = &law, .rules = rules, .keeps_original = true});
+    return in_workers({.law = &law, .rules = rules, .stays_untouched = true});
   } catch (const NoWorker&) {
     return nullptr;
   }
+}
+
+std::unique_ptr<Executor> untouched_starts(WorkerPlan plan) {
+  plan.law = nullptr;
+  plan.rules.isolates = plan.stays_untouched = true;
+  return in_workers(std::move(plan));
 }
 
 Outcome run_in_existing(Channel& channel, int process, const Input& input) {

@@ -23,7 +23,8 @@ struct WorkerPlan {
   std::vector<std::string> variables{};
   std::chrono::milliseconds patience{0};  // For a fresh start to get there.
   bool copies_anyway = false;             // The copy may lack threads, so its hangs mean nothing.
-  bool keeps_original = false;  // The first copy runs no case itself, but makes the others.
+  // No process runs a second case. If it can, the first runs none, but makes copies that do.
+  bool stays_untouched = false;
 };
 
 // The command line that makes the program run only the test at `place`.
@@ -37,6 +38,9 @@ std::unique_ptr<Executor> in_workers(WorkerPlan plan);
 
 // See `Executor::untouched`.
 std::unique_ptr<Executor> untouched_copies(const Definition& law, WorkerRules rules);
+
+// The same in fresh starts, which lack what earlier tests have done too. Throws NoWorker.
+std::unique_ptr<Executor> untouched_starts(WorkerPlan plan);
 
 // Runs one case in a process that is already serving `channel`.
 Outcome run_in_existing(Channel& channel, int process, const Input& input);

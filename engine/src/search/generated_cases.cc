@@ -11,13 +11,14 @@
 namespace lawful::detail {
 namespace {
 
-void tell_of_threads(const Tally& tally, std::string& remark) {
-  const auto add = [&](const std::string& line) { remark += (remark.empty() ? "" : "\n") + line; };
+void tell_of_threads(const Tally& tally, Result& result) {
   if (tally.scheduled > 0)
-    add("Cases whose threads took turns: " + show(tally.scheduled - tally.loose) +
-        ". Code that is not instrumented could race only in another " + show(tally.loose) + ".");
+    add_remark(result, "Cases whose threads took turns: " + show(tally.scheduled - tally.loose) +
+                           ". Code that is not instrumented could race only in another " +
+                           show(tally.loose) + ".");
   for (const auto& [reason, count] : tally.uncontrolled)
-    add("Cases that were not fully controlled, as " + reason + ": " + show(count) + ".");
+    add_remark(result,
+               "Cases that were not fully controlled, as " + reason + ": " + show(count) + ".");
 }
 
 }  // namespace
@@ -243,7 +244,7 @@ const Tally& GeneratedCases::run(Result& result) {
                                                               : Status::passed;
   if (result.status == Status::skipped) result.remark = tally_.skip_reason;
   if (result.status == Status::insufficient_coverage && lacks_overlap()) result.remark = no_overlap;
-  if (result.passed()) tell_of_threads(tally_, result.remark);
+  if (result.passed()) tell_of_threads(tally_, result);
   return tally_;
 }
 

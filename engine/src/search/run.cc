@@ -8,13 +8,14 @@
 
 #include "execute/case_threads.h"
 #include "execute/worker.h"
-#include "lawful/detail/case_context.h"
 #include "lawful/detail/platform.h"
 #include "lawful/detail/run.h"
 #include "lawful/detail/token.h"
 #include "lawful/failure.h"
 #include "report/interleaving.h"
+#include "search/first_uses.h"
 #include "search/generated_cases.h"
+#include "search/given_cases.h"
 #include "search/investigation.h"
 #include "search/schedules.h"
 #include "search/survey.h"
@@ -36,15 +37,13 @@ void tell_of_earlier_standstill(Result& result) {
   static std::string law;
   const std::lock_guard lock(mutex);
   if (!law.empty() && law != result.law && is_the_codes_fault(result)) {
-    result.remark += (result.remark.empty() ? "" : "\n") + ("Earlier in this process, " + law) +
-                     " came to a standstill. If the two laws share anything, run this one alone.";
+    add_remark(result,
+               "Earlier in this process, " + law +
+                   " came to a standstill. If the two laws share anything, run this one alone.");
   }
   if (result.fault.label == deadlock_label || result.fault.label == livelock_label)
     law = result.law;
 }
-
-// The cases that get a copy of the process each, to race for what is set up on first use.
-constexpr std::uint64_t first_uses = 200;
 
 class Run {
  public:
@@ -54,14 +53,12 @@ class Run {
         options_(plan.options),
         executor_(executor),
         observer_(observer),
-        result_(result) {}
+        result_(result),
+        untouched_(plan, executor) {}
 
   void go() {
-    gather_given();
+    given_ = given_cases(law_, plan_);
     if (plan_.death) return take_up(*plan_.death);
-    if (thread_control() != nullptr && CaseContext::own() == nullptr && !plan_.only &&
-        !plan_.ends_after_given)
-      untouched_ = executor_.untouched();
     for (const Given& given : given_) {
       if (!run_given(given)) return;
     }
@@ -72,9 +69,8 @@ class Run {
       return given_.empty() ? void() : finish({given_.back().origin, given_.back().input});
     }
     if (file_count() > 0)
-      result_.remark += (result_.remark.empty() ? "" : "\n") + std::string("Files that passed: ") +
-                        show(file_count() - discarded_files_) + " (" + show(discarded_files_) +
-                        " discarded).";
+      add_remark(result_, "Files that passed: " + show(file_count() - discarded_files_) + " (" +
+                              show(discarded_files_) + " discarded).");
 
     Whereabouts random{.input = {.pool = law_.pool}};
     if (std::uint64_t trials = 0; law_.surveys) {
@@ -99,43 +95,6 @@ class Run {
   bool has_failure() const { return has_failure_; }
 
  private:
-  // A case of the strategy that comes first: those that the run was given.
-  struct Given {
-    Origin origin;
-    Input input;
-    std::size_t number = 0;  // Among the saved cases.
-    std::string name{};
-  };
-
-  void add_token(Origin origin, std::string_view token, std::size_t number = 0) {
-    const std::string name = (origin == Origin::pinned ? "The pinned token " : "The token ") +
-                             shortened(unwrapped(token), 40);
-    const std::string packed = packed_in(token);
-    if (mark_in(packed) != mark_of(law_.key()))
-      throw Misuse(name + " belongs to another law, not to " + show(law_.key()) + ".");
-    given_.push_back(
-        {origin, {.kind = Input::Kind::token, .record = record_in(packed)}, number, name});
-  }
-
-  void gather_given() {
-    if (plan_.only && plan_.only->origin != Origin::fuzzed)
-      return add_token(plan_.only->origin, plan_.only->text);
-    if (plan_.only)
-      return given_.push_back(
-          {Origin::fuzzed, {.kind = Input::Kind::bytes, .bytes = plan_.only->text}});
-    for (std::size_t i = 0; i < law_.example_files.size(); ++i)
-      given_.push_back({Origin::example,
-                        {Input::Kind::example, i},
-                        0,
-                        law_.example_files[i].empty()
-                            ? "Example " + show(i + 1)
-                            : "Like each other file, " + law_.example_files[i]});
-    for (const std::string& pin : law_.pins) add_token(Origin::pinned, pin);
-    for (std::size_t i = 0; i < plan_.saved.size(); ++i) {
-      if (!plan_.saved[i].token.empty()) add_token(Origin::saved, plan_.saved[i].token, i);
-    }
-  }
-
   std::size_t file_count() const {
     return law_.example_files.size() -
            static_cast<std::size_t>(std::ranges::count(law_.example_files, ""));
@@ -184,7 +143,11 @@ class Run {
       if (!doubt.empty())
         result_.status = Status::insufficient_coverage, result_.token = plan_.only->text;
     }
-    if (!doubt.empty()) result_.remark = given.name + " has passed, but that says little. " + doubt;
+    if (!doubt.empty()) {
+      // The failure that it stands for may well still be there, so the law cannot pass.
+      const std::string reason = given.name + " has passed, but that says little. " + doubt;
+      (plan_.only ? result_.remark : skipped_.emplace()) = reason;
+    }
     if (failed && !replaying) {
       // Choices that were made to fit are the case now.
       if (outcome.misfit) here.input.record = outcome.record;
@@ -207,9 +170,10 @@ class Run {
     };
     Outcome other = outcome;
     try_other_schedules(law_, executor_, given.input, {.quiet = true}, other, fails);
-    if (untouched_ && given.origin != Origin::example && !fails(other)) {
-      try_other_schedules(law_, *untouched_, given.input, {.quiet = true}, other, fails,
-                          first_uses);
+    if (given.origin != Origin::example && !fails(other) && other.interleaving.may_vary() &&
+        untouched_.executor() != nullptr) {
+      try_other_schedules(law_, *untouched_.executor(), given.input, {.quiet = true}, other, fails,
+                          first_use_tries);
       needs_untouched_ = fails(other);
     }
     if (other.verdict == Verdict::failed) return outcome = std::move(other), "";
@@ -229,54 +193,27 @@ class Run {
     }
     Guidance& guidance =
         guidance_.emplace(options_, random.input, std::move(seeds), executor_, observer_);
+    if (thread_control() != nullptr) thread_control()->forget_code();
     GeneratedCases cases(law_, plan_, random.input, executor_, observer_, guidance);
     const Tally& tally = cases.run(result_);
     if (guidance.latest().fault) return investigate(guidance.latest());
     random.input.index = cases.last_index();
     random.fault = tally.fault;
-    if (!tally.fault && untouched_ && (tally.scheduled > 0 || !tally.uncontrolled.empty()) &&
-        result_.passed())
-      run_first_uses(random);
+    if (!tally.fault && (tally.scheduled > 0 || !tally.uncontrolled.empty()) && result_.passed())
+      run_first_uses(tally, random);
     random.fault ? investigate(random) : finish(random);
   }
 
-  // Whether a few cases do anything in an untouched copy that they no longer do here.
-  bool has_first_uses(Whereabouts& random) {
-    constexpr std::uint64_t probes = 3;
-    constexpr std::uint64_t apart = 17;
-    const Stretch all = cases_of(options_, result_.cases);
-    for (std::uint64_t number = 0; number < std::min(all.count, probes * apart); number += apart) {
-      Input input = random.input;
-      input.index = all.index(number);
-
-      Outcome there;
-      Outcome here;
-      untouched_->run(input, {.routine = true, .quiet = true}, there);
-      executor_.run(input, {.routine = true, .quiet = true}, here);
-      if (there.verdict == Verdict::failed || here.verdict == Verdict::failed) {
-        needs_untouched_ = here.verdict != Verdict::failed;
-        random = {.input = input, .fault = (needs_untouched_ ? there : here).fault};
-        return false;
-      }
-      if (there.interleaving.work != here.interleaving.work) return true;
-    }
-    return false;
-  }
-
-  void run_first_uses(Whereabouts& random) {
-    if (!has_first_uses(random)) return;
-    const Clock::time_point deadline =
-        Clock::now() + std::chrono::seconds(plan_.is_seeded ? 10 : 1);
-    Stretch all = cases_of(options_, std::min(first_uses, result_.cases));
-    all.quiet = true;
-    Tally tally;
-    for (std::uint64_t done = 0; done < all.count && !tally.fault && Clock::now() < deadline;
-         ++done)
-      untouched_->run(random.input, all.part(done, done + 1), tally);
-    if (!tally.fault) return;
-    random.fault = tally.fault;
-    random.input.index = tally.failed_index;
-    needs_untouched_ = true;
+  // Sets `random` to a case that fails, if one does.
+  void run_first_uses(const Tally& tally, Whereabouts& random) {
+    Executor* const untouched = untouched_.executor();
+    const std::chrono::seconds time(plan_.is_seeded ? 10 : 1);
+    const auto failure = untouched != nullptr
+                             ? race_for_first_uses(*untouched, executor_, random.input, tally, time)
+                             : std::nullopt;
+    if (!failure) return add_remark(result_, untouched_.remark());
+    random = failure->whereabouts;
+    needs_untouched_ = failure->needs_untouched;
   }
 
   // No case has failed so far, and `last` is the last.
@@ -286,7 +223,8 @@ class Run {
       if (last.origin != Origin::replayed) return investigate(last);
       result_.status = last.fault->kind == Fault::Kind::claim ? Status::falsified : Status::error;
       result_.fault = *last.fault;
-    } else if (skipped_ && result_.status != Status::exhausted) {
+    } else if (skipped_ && result_.status != Status::exhausted &&
+               result_.status != Status::insufficient_coverage) {
       result_.status = Status::skipped;
       result_.remark = *skipped_;
     }
@@ -332,25 +270,30 @@ class Run {
   // case that has been shrunk here must fail in an untouched copy too, or it is shrunk again there.
   void investigate(const Whereabouts& here) {
     const Result before = result_;
+    std::vector<Result::Other> others;
     if (!needs_untouched_) {
       const bool crashed = plan_.death || here.fault->kind == Fault::Kind::crash;
       const Outcome outcome = investigate_with(
           crashed && plan_.executor_for_crashes ? plan_.executor_for_crashes() : executor_, here);
-      if (!untouched_ || !outcome.interleaving.may_vary() || is_confirmed()) return;
+      if (!outcome.interleaving.may_vary() || untouched_.executor() == nullptr || is_confirmed())
+        return;
       Result unused;
-      if (!Investigation(law_, options_, *untouched_, observer_, *here.fault, "", unused)
+      if (!Investigation(law_, options_, *untouched_.executor(), observer_, *here.fault, "", unused)
                .recurs_on(here.input))
         return;
+      others = std::move(result_.others);
     }
     result_ = before;
-    investigate_with(*untouched_, here);
+    result_.others = std::move(others);
+    investigate_with(*untouched_.executor(), here);
   }
 
   bool is_confirmed() {
     if (result_.token.empty() || !result_.remark.empty()) return false;
     Outcome outcome;
-    untouched_->run({.kind = Input::Kind::token, .record = record_in(packed_in(result_.token))},
-                    {.quiet = true}, outcome);
+    untouched_.executor()->run(
+        {.kind = Input::Kind::token, .record = record_in(packed_in(result_.token))},
+        {.quiet = true}, outcome);
     return outcome.verdict == Verdict::failed &&
            signature_of(outcome.fault) == signature_of(result_.fault);
   }
@@ -449,8 +392,8 @@ class Run {
   Result& result_;
   std::vector<Given> given_;
   std::optional<Guidance> guidance_;
-  std::unique_ptr<Executor> untouched_;  // Only in a program whose threads are scheduled.
-  bool needs_untouched_ = false;         // The failure has been seen nowhere else.
+  Untouched untouched_;
+  bool needs_untouched_ = false;  // The failure has been seen nowhere else.
   std::optional<std::string> skipped_;
   std::size_t discarded_files_ = 0;
   bool has_failure_ = false;
@@ -480,6 +423,10 @@ void validate(const Options& options) {
             "lawful_instrument(THREADS) would blind this program's sanitizer; build it with one or "
             "the other.");
   }
+}
+
+void add_remark(Result& result, const std::string& line) {
+  if (!line.empty()) result.remark += (result.remark.empty() ? "" : "\n") + line;
 }
 
 std::uint64_t fresh_seed() {

@@ -76,6 +76,9 @@ struct Plan {
   std::optional<Death> death{};
   // A leak or a sanitizer's report is shrunk with this executor, if it is set.
   std::function<Executor&()> executor_for_crashes{};
+  // Gives an executor that runs each case in a fresh start of the program, or throws NoWorker.
+  std::function<std::unique_ptr<Executor>()> fresh_starts{};
+  bool may_follow_other_tests = false;
 };
 
 // Throws Misuse if the options make no sense.
@@ -87,12 +90,14 @@ inline bool needs_workers(const Options& options) {
 
 inline constexpr const char* no_overlap =
     "Its threads hardly ever overlapped, so no race could show. Run it with two idle processors, "
-    "or "
-    "build it with lawful_instrument(THREADS).";
+    "or build it with lawful_instrument(THREADS).";
 
 inline constexpr const char* blind_pass =
     "A pass would prove nothing, as a sanitizer has made a report in this process, and never "
     "repeats one.";
+
+// Does nothing if the line is empty.
+void add_remark(Result& result, const std::string& line);
 
 // The result before any case has run. It is final if the law does not apply.
 Result first_result(const Outline& law, const Options& options);

@@ -9,13 +9,18 @@ namespace lawful {
 namespace detail {
 namespace {
 
+std::optional<Place> place_in_framework() {
+  for (const Framework& framework : frameworks()) {
+    if (std::optional<Place> place = framework.current_place()) return place;
+  }
+  return std::nullopt;
+}
+
 // With no framework to select a test, a fresh start runs the whole program up to this check.
 Place current_place() {
-  for (const Framework& framework : frameworks()) {
-    if (std::optional<Place> place = framework.current_place()) return *place;
-  }
   const std::vector<std::string>& arguments = platform::startup().arguments;
-  return {.own_arguments = {arguments.begin() + 1, arguments.end()}};
+  return place_in_framework().value_or(
+      Place{.own_arguments = {arguments.begin() + 1, arguments.end()}});
 }
 
 std::unique_ptr<Executor> any_workers(WorkerPlan plan) {
@@ -31,26 +36,41 @@ std::unique_ptr<Executor> any_workers(WorkerPlan plan) {
   return in_workers(plan);
 }
 
-Result run_in_workers(const Definition& law, const Plan& plan, Observer& observer) {
+Result run_here(const Definition& law, const Plan& plan) {
+  Observer nobody;
+  const bool is_blind = platform::sanitizers_hold_back();
+  const Result result = run(law, plan, *in_process(law), nobody);
+  return is_blind && result.passed() ? misuse_result(result.law, blind_pass) : result;
+}
+
+Result run_in_workers(const Definition& law, const Plan& plan, const WorkerPlan& workers) {
   if (const std::string other = platform::other_framework();
       !other.empty() && frameworks().empty()) {
     throw Misuse("An assertion of " + other + "'s would be lost in a worker; " +
                  (other == "Catch2" ? "include <lawful/catch2.h>."
                                     : "run this law with lawful::run, in a program of its own."));
   }
+  Observer nobody;
+  return run(law, plan, *any_workers(workers), nobody);
+}
+
+// Runs a check that a fresh start of the program may have to find, or to pass on its way.
+Result run_findably(const Definition& law, Plan plan) {
   const Place place = current_place();
   const std::string name = "check " + law.id();
   const std::uint64_t identity = identity_of(place, name, next_ordinal(place, name));
   serve_if_awaited(identity, law);
   if (std::optional<Result> known = recall_check(identity)) return *known;
   const Options& options = plan.options;
-  const Result result = run(
-      law, plan,
-      *any_workers({.law = &law,
-                    .rules = {identity, options.case_time_limit, options.isolate, options.isolate},
-                    .arguments = arguments_for(place),
-                    .patience = patience_for_now({})}),
-      observer);
+  const WorkerPlan workers{
+      .law = &law,
+      .rules = {identity, options.case_time_limit, options.isolate, options.isolate},
+      .arguments = arguments_for(place),
+      .patience = patience_for_now({})};
+  plan.may_follow_other_tests = place.may_follow_other_tests;
+  if (!place.test.empty()) plan.fresh_starts = [&] { return untouched_starts(workers); };
+  const Result result =
+      needs_workers(options) ? run_in_workers(law, plan, workers) : run_here(law, plan);
   remember_check(identity, result);
   return result;
 }
@@ -59,12 +79,10 @@ Result run_plainly(const Definition& law, const Plan& plan) {
   if (law.not_applicable) return first_result(law, plan.options);
   try {
     validate(plan.options);
-    Observer nobody;
-    if (needs_workers(plan.options)) return run_in_workers(law, plan, nobody);
-    const bool is_blind = platform::sanitizers_hold_back();
-    Result result = run(law, plan, *in_process(law), nobody);
-    if (is_blind && result.passed()) result = misuse_result(result.law, blind_pass);
-    return result;
+    const bool may_race_on_first_use =
+        thread_control() != nullptr && CaseContext::own() == nullptr && place_in_framework();
+    return needs_workers(plan.options) || may_race_on_first_use ? run_findably(law, plan)
+                                                                : run_here(law, plan);
   } catch (const std::exception& error) {
     return misuse_result(law.id(), error.what());
   }

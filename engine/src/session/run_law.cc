@@ -45,6 +45,7 @@ class Executors {
         shrinks_crashes_(job.config.crash_time_limit.count() > 0 && notices != nullptr) {}
 
   Result run(Plan& plan) {
+    plan.fresh_starts = [this] { return untouched_starts(session_.worker_plan(&law_)); };
     // A known failure may be a crash, which must not end the run.
     const bool is_blind = platform::sanitizers_hold_back();
     if (needs_workers(options_) || is_blind ||
@@ -116,6 +117,7 @@ Reported run_job(const Definition& law, Job job) {
   const bool is_seeded = job.is_seeded = options.seed.has_value();
   if (!is_seeded) options.seed = job.host.announced_seed ? *job.host.announced_seed : fresh_seed();
   Plan plan = session.make_plan(!is_seeded);
+  plan.may_follow_other_tests = job.host.place.may_follow_other_tests;
   if (!job.config.log.empty()) platform::append(job.config.log, "");
   if (!plan.only && job.host.announced_seed != *options.seed)
     say(StrCat("Law ", law.id(), ": seed ", *options.seed, "\n"));

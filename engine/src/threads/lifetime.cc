@@ -70,7 +70,10 @@ void* start_thread(void* its_start) {
   call_with_exit(*start.thread, [&] {
     start.thread->id = ::gettid();
     current = start.thread;
-    if (const Entered in; in) in->line_up();
+    {
+      const Entered awaits_turn;
+    }
+    start.scheduler->line_up(*start.thread, true);
     result = start.function(start.argument);
   });
   return result;
@@ -109,6 +112,11 @@ class Control final : public ThreadControl {
   std::uint32_t next_thread() const override {
     const Entered in;
     return in ? in->next_thread() : 0;
+  }
+
+  void forget_code() const override {
+    const Locked locked;
+    serial_of_run = ++last_serial;
   }
 };
 
@@ -166,7 +174,8 @@ int pthread_create(pthread_t* handle, const pthread_attr_t* attributes, void* (*
       in->welcome_started(*in.self);
     }
   }
-  step("after starting a thread", LAWFUL_CALLING_CODE);
+  if (step("after starting a thread", LAWFUL_CALLING_CODE) && error == 0)
+    current->scheduler.line_up(*current, false);
   return error;
 }
 

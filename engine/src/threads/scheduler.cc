@@ -37,6 +37,10 @@ void doze(Thread& self, Nanoseconds longest) {
 
 }  // namespace
 
+constinit std::uint32_t last_visitors[visited_places] = {};
+constinit std::uint32_t serial_of_run = 1;
+constinit std::uint32_t last_serial = 1;
+
 Scheduler::Scheduler(const Schedule& schedule, Interleaving& interleaving,
                      const FunctionRef<void()>* on_stint)
     : interleaving_(interleaving),
@@ -44,6 +48,7 @@ Scheduler::Scheduler(const Schedule& schedule, Interleaving& interleaving,
       kind_(schedule.kind),
       given_(schedule.switches),
       strategy_(schedule),
+      seed_(schedule.seed),
       lines_up_with_body_(schedule.seed / 16 % 2 == 0) {
   std::ranges::sort(given_);
 }
@@ -51,6 +56,9 @@ Scheduler::Scheduler(const Schedule& schedule, Interleaving& interleaving,
 Thread& Scheduler::add_thread() {
   Thread& thread = threads_.emplace_back(*this, static_cast<std::uint32_t>(threads_.size()));
   if (kind_ == Schedule::Kind::random) strategy_.welcome(thread);
+  if (kind_ == Schedule::Kind::loose) thread.random = Random(seed_ + thread.number);
+  if (kind_ != Schedule::Kind::loose) thread.serial = ++last_serial;
+  thread.first_serial_of_case = threads_[0].serial;
   for (auto each = given_.rbegin(); each != given_.rend(); ++each) {
     if (each->thread == thread.number && each->is_free == 0) thread.preemptions.push_back(*each);
   }
@@ -77,17 +85,18 @@ void Scheduler::welcome_started(Thread& parent) {
   if (kind_ != Schedule::Kind::loose) return note_progress(parent);
   give_own_processor(threads_.back());
   not_in_line_ += lines_up_with_body_ ? 2 : 1;
-  if (lines_up_with_body_) run_any(), line_up();
+  if (lines_up_with_body_) run_any();
 }
 
-// Waking takes far longer than the window of most races is open.
-void Scheduler::line_up() {
-  if (kind_ != Schedule::Kind::loose) return;
-  Locked::without_lock([&] {
-    const Nanoseconds deadline = real_time() + 300us;
-    for (--not_in_line_; not_in_line_ > 0 && real_time() < deadline;) {
-    }
-  });
+// Waking, or taking the lock, takes far longer than the window of most races is open.
+void Scheduler::line_up(Thread& self, bool is_new) {
+  if (kind_ != Schedule::Kind::loose || !(is_new || lines_up_with_body_)) return;
+  const Nanoseconds deadline = real_time() + 300us;
+  for (--not_in_line_; not_in_line_ > 0 && real_time() < deadline;) {
+  }
+  // The last to come has a lead, which only trying can make up for.
+  for (auto delay = self.random.below(1000); delay > 0; --delay)
+    std::atomic_signal_fence(std::memory_order_seq_cst);
 }
 
 void Scheduler::drop_last_thread() {
@@ -367,7 +376,10 @@ void Scheduler::finish(Thread& body) {
 
 void Scheduler::let_go(const char* reason) {
   if (reason != nullptr) lose_control(reason);
-  for (const Thread& thread : threads_) interleaving_.work += thread.work;
+  for (const Thread& thread : threads_) {
+    interleaving_.work += thread.work;
+    interleaving_.has_new_code |= thread.has_met_new_code;
+  }
   phase_ = Phase::released;
   use_all_processors(false);
   for (Thread* thread : alive_) give_turn(*thread);

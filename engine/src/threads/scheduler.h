@@ -76,8 +76,9 @@ class Scheduler : public std::enable_shared_from_this<Scheduler> {
   void at_point(Thread& self, const char* next, bool is_urged);
   void yield(Thread& self);
   void welcome_started(Thread& parent);
-  // In a loose case, gets a new thread and some others going at the same moment.
-  void line_up();
+  // In a loose case, gets a new thread going at the same moment as its parent or its siblings. Each
+  // calls this with no lock.
+  void line_up(Thread& self, bool is_new);
   // False if it has timed out, or the case has let its threads go.
   bool wait(Thread& self, Wait wait);
   // The thread has done something that may let another go on.
@@ -172,6 +173,7 @@ class Scheduler : public std::enable_shared_from_this<Scheduler> {
   std::vector<Thread*> candidates_;
   std::optional<cpu_set_t> processors_;  // Those that the body had, while threads have one each.
 
+  const std::uint64_t seed_;
   const bool lines_up_with_body_;  // If not, new threads start together once the body waits.
   std::atomic<int> not_in_line_ = 0;
 

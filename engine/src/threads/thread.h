@@ -111,6 +111,10 @@ struct Thread {
   std::uint16_t callers[256] = {};  // At each depth, a hash of the calls that lead there.
   std::uint8_t visits[site_count] = {};
 
+  std::uint32_t serial = 0;  // Grows with each thread of any case. 0 if its case is loose.
+  std::uint32_t first_serial_of_case = 0;
+  bool has_met_new_code = false;
+
   // Memory that has its older bytes back for the length of one copy. See copies.cc.
   struct {
     unsigned char* memory = nullptr;
@@ -125,6 +129,13 @@ struct Thread {
 
 // Null on a thread that no case controls, and while a thread is in the scheduler.
 [[gnu::tls_model("initial-exec")]] extern constinit thread_local Thread* current;
+
+// For each place in the code, the serial number of the last thread to get there. It is that of the
+// run, which is lower than those of its threads, once two threads of one case have.
+inline constexpr std::size_t visited_places = std::size_t{1} << 20U;
+extern constinit std::uint32_t last_visitors[visited_places];
+extern constinit std::uint32_t serial_of_run;
+extern constinit std::uint32_t last_serial;
 
 // The work of a step, where that of a plain read or write is 1.
 inline constexpr std::uint64_t work_of_step = 32;
@@ -154,12 +165,23 @@ inline constexpr std::uint64_t work_of_step = 32;
   return self.random.next() >> 48U < odds;
 }
 
+// Finds out whether code is new to the run, or new to being run by two threads of one case.
+[[gnu::always_inline]] inline void note_visit(Thread& self, const void* code) {
+  std::uint32_t& visitor =
+      last_visitors[reinterpret_cast<std::uintptr_t>(code) / 4 % visited_places];
+  if (visitor == self.serial || visitor == serial_of_run || self.serial == 0) return;
+  const bool is_shared = visitor >= self.first_serial_of_case;
+  self.has_met_new_code |= is_shared || visitor < serial_of_run;
+  visitor = is_shared ? serial_of_run : self.serial;
+}
+
 template <std::uint64_t Work>
 [[gnu::always_inline, gnu::flatten]] inline void pass_point(Thread& self, const char* next,
                                                             const void* code, bool is_in_reach) {
   constexpr auto relaxed = std::memory_order_relaxed;
   if (self.tear.memory != nullptr) [[unlikely]]
     mend_tear(self);
+  note_visit(self, code);
   const std::uint64_t work = self.work.load(relaxed) + Work;
   self.work.store(work, relaxed);
   bool is_urged = false;

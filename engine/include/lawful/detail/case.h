@@ -105,7 +105,8 @@ struct Tally {
 
   void add(std::uint64_t index, const Outcome& outcome);
   void add(const Tally& later);
-  void add(const Interleaving& interleaving);
+  void add(std::uint64_t index, const Interleaving& interleaving);
+  void add_new_code(std::uint64_t index);
   void add_distinct(std::uint64_t fingerprint);
   void add(const LengthsByWidth& more);
   bool counts_distinct() const { return distinct.size() <= few_distinct; }
@@ -126,6 +127,7 @@ struct Tally {
   std::uint64_t scheduled = 0;  // Cases that started threads under control,
   std::uint64_t loose = 0;      // and those of them whose threads ran at once.
   std::map<std::string, std::uint64_t> uncontrolled{};  // By the reason.
+  std::vector<std::uint64_t> with_new_code{};           // The indices of the first such cases.
 };
 
 // Equal for failures that count as the same bug.

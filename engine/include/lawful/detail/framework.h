@@ -15,6 +15,7 @@ struct Place {
   std::uint64_t test_run = 0;                // Changes when that test starts over.
   std::vector<std::string> own_arguments{};  // The program's own, which every command repeats.
   std::vector<std::string> selection{};      // Those that make the program run only this test.
+  bool may_follow_other_tests = false;
 };
 
 struct Framework {

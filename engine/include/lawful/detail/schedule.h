@@ -53,8 +53,10 @@ struct Stint {
 struct Interleaving {
   std::uint32_t threads = 0;  // Those that were started.
   bool was_loose = false;
-  std::uint64_t work =
-      0;  // Grows with each step, read and write, and each static that is initialised.
+  // Grows with each step, read and write, and each static that is initialised.
+  std::uint64_t work = 0;
+  // It ran code that no case had since `forget_code`, or that no case had run on two threads.
+  bool has_new_code = false;
   std::vector<Switch> switches{};      // With these given, it happens again.
   std::vector<std::uint16_t> sites{};  // The code at which each preemption was.
   std::string uncontrolled{};          // Why the schedule did not decide everything, if it did not.
@@ -84,6 +86,8 @@ class ThreadControl {
   // The number that the next thread of the calling thread's case would get. 0 if it would not be
   // made to take turns.
   virtual std::uint32_t next_thread() const = 0;
+  // From now on all code is new, until a case runs it.
+  virtual void forget_code() const = 0;
 
  protected:
   ~ThreadControl() = default;

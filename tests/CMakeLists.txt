@@ -26,10 +26,17 @@ function(tests name)
   discover(${name} ${ARGN})
 endfunction()
 
-add_library(support STATIC support/process.cc support/support.cc)
+add_library(support STATIC support/patterns.cc support/process.cc support/support.cc
+            support/$<IF:$<PLATFORM_ID:Windows>,windows,posix>_shell.cc)
 target_include_directories(support PUBLIC .)
 target_link_libraries(support PUBLIC lawful::gtest GTest::gmock GTest::gtest_main)
 target_compile_definitions(support PUBLIC BUILD_FOLDER="${PROJECT_BINARY_DIR}")
+if(LAWFUL_TEST_NATIVE_LIBRARIES)
+  target_compile_definitions(support PUBLIC HAS_NATIVE_LIBRARIES)
+endif()
+if(CMAKE_CROSSCOMPILING AND NOT WIN32)
+  target_compile_definitions(support PUBLIC CANNOT_START_PROGRAMS)
+endif()
 lawful_warnings(support)
 target_precompile_headers(support PRIVATE support/support.h)
 
@@ -38,7 +45,9 @@ target_include_directories(shrink_test PRIVATE ../shrink/src)
 
 test_program(print_everyday SOURCES generators/print_everyday.cc LINKS lawful::generators)
 add_custom_command(OUTPUT printed_samples.inc COMMAND print_everyday printed_samples.inc DEPENDS print_everyday)
-find_library(LAWFUL_RE2 re2 REQUIRED)
+if(LAWFUL_TEST_NATIVE_LIBRARIES)
+  find_library(LAWFUL_RE2 re2 REQUIRED)
+endif()
 tests(generators_test
   SOURCES generators/combinators_test.cc generators/compile_back_test.cc generators/reach_test.cc generators/regex_test.cc
           generators/abseil_test.cc generators/made_test.cc generators/types_test.cc
@@ -52,63 +61,58 @@ tests(engine_test
   LINKS problems)
 target_include_directories(engine_test PRIVATE ../engine/src)
 
-# Only the code under test is instrumented here, as a library would be.
-add_library(puzzles OBJECT guided/classics.cc guided/parsers.cc guided/protocols.cc)
-target_include_directories(puzzles PUBLIC .)
-target_link_libraries(puzzles PUBLIC lawful::lawful)
-lawful_warnings(puzzles)
-set_target_properties(puzzles PROPERTIES UNITY_BUILD OFF)
-lawful_instrument(puzzles COVERAGE)
-tests(guided_test SOURCES guided/climbs.cc guided/guided_test.cc LINKS puzzles)
-target_include_directories(guided_test PRIVATE ../engine/src)
-if(CMAKE_CXX_FLAGS MATCHES "sanitize=address")
-  set_property(SOURCE guided/guided_test.cc PROPERTY COMPILE_DEFINITIONS HAS_ADDRESS_SANITIZER)
+if(CMAKE_SYSTEM_NAME STREQUAL "Linux")
+  add_subdirectory(guided)
 endif()
-test_program(guided_subject SOURCES guided/subject.cc LINKS lawful::gtest GTest::gtest_main)
-lawful_instrument(guided_subject COVERAGE)
-# That check keeps a cache by address, whose misses would keep a seed from repeating its run.
-target_compile_options(guided_subject PRIVATE -fno-sanitize=vptr)
-
-if(NOT CMAKE_CXX_FLAGS MATCHES "sanitize=")
+if(TARGET lawful::threads AND NOT CMAKE_CXX_FLAGS MATCHES "sanitize=")
   add_subdirectory(schedules)
 endif()
 
-find_package(Boost REQUIRED)
 tests(laws_test NEED_TWO_PROCESSORS ParallelMachine.FindsALost*:ParallelMachine.RunsOnly*
   SOURCES laws/catalogue_test.cc laws/containers_test.cc laws/contract_laws_test.cc laws/contracts_test.cc laws/libraries_test.cc
           laws/invariants_test.cc laws/machine_test.cc laws/suite_test.cc
-  LINKS absl::btree absl::flat_hash_map absl::inlined_vector lawful_json Boost::headers)
+  LINKS absl::btree absl::flat_hash_map absl::inlined_vector lawful_json library_headers)
 
 tests(integrations_test
-  SOURCES integrations/checks_test.cc integrations/compile_test.cc integrations/crash_test.cc integrations/fuzz_test.cc
+  SOURCES integrations/catch2_test.cc integrations/crash_test.cc integrations/frameworks_test.cc integrations/fuzz_test.cc
           integrations/gtest_test.cc integrations/runner_test.cc integrations/saved_test.cc
-          integrations/startup_test.cc
+          integrations/startup_test.cc $<$<PLATFORM_ID:Windows>:integrations/windows_test.cc>
   LINKS lawful::fuzz lawful_json)
-add_library(shop_proto OBJECT integrations/protos/shop.proto)
-protobuf_generate(TARGET shop_proto APPEND_PATH)
-target_include_directories(shop_proto SYSTEM PUBLIC ${CMAKE_CURRENT_BINARY_DIR})
-target_link_libraries(shop_proto PUBLIC protobuf::libprotobuf)
-tests(protobuf_test SOURCES integrations/protobuf_test.cc LINKS lawful::protobuf shop_proto)
+if(LAWFUL_TEST_NATIVE_LIBRARIES)
+  add_library(shop_proto OBJECT integrations/protos/shop.proto)
+  protobuf_generate(TARGET shop_proto APPEND_PATH)
+  target_include_directories(shop_proto SYSTEM PUBLIC ${CMAKE_CURRENT_BINARY_DIR})
+  target_link_libraries(shop_proto PUBLIC protobuf::libprotobuf)
+  tests(protobuf_test SOURCES integrations/protobuf_test.cc LINKS lawful::protobuf shop_proto)
+endif()
 test_program(gtest_subject SOURCES integrations/subjects/gtest_subject.cc
   LINKS lawful::gtest lawful::runner GTest::gmock GTest::gtest_main)
 test_program(runner_subject SOURCES integrations/subjects/runner_subject.cc LINKS lawful::runner)
 test_program(startup_subject SOURCES integrations/subjects/startup_subject.cc LINKS lawful::gtest)
+test_program(catch2_subject SOURCES integrations/subjects/catch2_subject.cc LINKS lawful::catch2 library_headers)
+foreach(name doctest boost)
+  test_program(${name}_subject SOURCES integrations/subjects/${name}_subject.cc LINKS lawful::adapter library_headers)
+endforeach()
+foreach(name catch2 doctest boost)
+  target_compile_options(${name}_subject PRIVATE $<$<CXX_COMPILER_ID:Clang>:-Wno-c2y-extensions>)  # For their own macros.
+endforeach()
+
+# The rest need the compiler, its sanitizers or its tools where the tests run.
+if(CMAKE_CROSSCOMPILING OR WIN32)
+  return()
+endif()
+
 if(CMAKE_CXX_FLAGS MATCHES "sanitize=")
-  set_property(SOURCE integrations/startup_test.cc integrations/crash_test.cc APPEND PROPERTY COMPILE_DEFINITIONS HAS_SANITIZER)
-else()
+  target_compile_definitions(support PUBLIC HAS_SANITIZER)
+elseif(CMAKE_CXX_COMPILER_ID STREQUAL "GNU")
   test_program(covered_subject SOURCES integrations/subjects/runner_subject.cc LINKS lawful::runner --coverage)
   target_compile_options(covered_subject PRIVATE --coverage)
   set_target_properties(covered_subject PROPERTIES UNITY_BUILD OFF)
+  string(REGEX REPLACE "[cg]\\+\\+([^/]*)$" "gcov\\1" gcov ${CMAKE_CXX_COMPILER})
+  set_property(SOURCE integrations/crash_test.cc APPEND PROPERTY COMPILE_DEFINITIONS HAS_COVERED_SUBJECT GCOV="${gcov}")
 endif()
 
-find_package(Catch2 QUIET)
-if(Catch2_FOUND)
-  test_program(catch2_subject SOURCES integrations/subjects/catch2_subject.cc
-    LINKS lawful::catch2 $<IF:$<VERSION_LESS:${Catch2_VERSION},3>,Catch2::Catch2,Catch2::Catch2WithMain>)
-  target_compile_options(catch2_subject PRIVATE $<$<CXX_COMPILER_ID:Clang>:-Wno-c2y-extensions>)  # For Catch2's own macros.
-  target_sources(integrations_test PRIVATE integrations/catch2_test.cc)
-endif()
-
+target_sources(integrations_test PRIVATE integrations/checks_test.cc integrations/compile_test.cc)
 set(includes "-I$<JOIN:$<TARGET_PROPERTY:lawful_runner,INTERFACE_INCLUDE_DIRECTORIES>, -I>")
 set(all_errors $<$<CXX_COMPILER_ID:Clang>:-ferror-limit=0>)
 set_source_files_properties(integrations/checks_test.cc integrations/compile_test.cc PROPERTIES

@@ -3,6 +3,7 @@
 #include <filesystem>
 
 #include "lawful/detail/definition.h"
+#include "lawful/detail/platform.h"
 #include "lawful/detail/saved.h"
 #include "lawful/failure.h"
 
@@ -20,12 +21,13 @@ void LawBuilder::add_files(const Folder& folder, Handle (*constant_of)(const std
   std::vector<fs::path> paths;
   try {
     for (const fs::directory_entry& entry : fs::recursive_directory_iterator(
-             folder.path, fs::directory_options::follow_directory_symlink)) {
+             platform::path_of(folder.path), fs::directory_options::follow_directory_symlink)) {
       // A link that leads nowhere is an error below, and not a file less.
       if (!entry.is_directory()) paths.push_back(entry.path());
     }
   } catch (const fs::filesystem_error& error) {
-    throw Misuse("The examples in " + show(fs::absolute(folder.path + "/").string()) +
+    throw Misuse("The examples in " +
+                 show(platform::text_of(fs::absolute(platform::path_of(folder.path + "/")))) +
                  " cannot be read (" + error.code().message() + ").");
   }
   if (paths.empty())
@@ -33,7 +35,7 @@ void LawBuilder::add_files(const Folder& folder, Handle (*constant_of)(const std
   std::ranges::sort(paths);
   for (const fs::path& path : paths) {
     add_example({constant_of(read_file(path))}, {take_apart});
-    definition_->example_files.back() = path.string();
+    definition_->example_files.back() = platform::text_of(path);
   }
 }
 

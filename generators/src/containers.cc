@@ -43,7 +43,7 @@ Lengths checked_lengths(Int128 min, Int128 max) {
 template <Integer T>
 Gen<std::vector<T>> integer_vectors(const Bounds& bounds, Lengths lengths) {
   // Flattened, or the linker could pick the vector's code from a user's unoptimised object file.
-  return make_gen<std::vector<T>>([bounds, lengths](Source& source) __attribute__((flatten)) {
+  return make_gen<std::vector<T>>([bounds, lengths](Source& source) LAWFUL_DETAIL_FLATTEN {
     const std::span<const std::uint64_t> values = source.integers(bounds, lengths);
     return std::vector<T>(values.data(), values.data() + values.size());
   });

@@ -31,7 +31,7 @@ Source::Source(detail::Chooser& chooser, shrink::Record* record)
   if (record != nullptr) record->clear();
 }
 
-[[gnu::always_inline]] inline std::size_t Source::write(shrink::Node node) {
+LAWFUL_DETAIL_ALWAYS_INLINE inline std::size_t Source::write(shrink::Node node) {
   if (record_->size() >= chooser_.most_nodes_) overflow(false);
   if (frozen_ > 0) {
     // A choice whose bounds have closed on it gives the passes nothing to do.

@@ -60,7 +60,7 @@ std::basic_string<C> encoded(Units values) {
 }
 
 Gen<std::string> strings(const Bounds& bounds, Lengths lengths) {
-  return make_gen<std::string>([=](Source& source) __attribute__((flatten)) {
+  return make_gen<std::string>([=](Source& source) LAWFUL_DETAIL_FLATTEN {
     return narrowed<char>(source.integers(bounds, lengths));
   });
 }
@@ -69,7 +69,7 @@ Gen<std::string> strings(const Bounds& bounds, Lengths lengths) {
 
 template <Character C>
 Gen<std::basic_string<C>> unicode(Lengths lengths) {
-  return make_gen<std::basic_string<C>>([lengths](Source& source) __attribute__((flatten)) {
+  return make_gen<std::basic_string<C>>([lengths](Source& source) LAWFUL_DETAIL_FLATTEN {
     return encoded<C>(source.integers(characters_up_to(0x10FFFF), lengths));
   });
 }

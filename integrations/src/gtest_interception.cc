@@ -3,11 +3,17 @@
 
 #include <mutex>
 #include <optional>
+#include <utility>
 
 #include "gtest_run.h"
 #include "lawful/detail/case_context.h"
 #include "lawful/detail/platform.h"
 #include "lawful/gtest.h"
+
+#ifndef GTEST_FLAG_GET  // It came with GoogleTest 1.12.
+#define GTEST_FLAG_GET(name) ::testing::GTEST_FLAG(name)
+#define GTEST_FLAG_SET(name, value) (::testing::GTEST_FLAG(name) = (value))
+#endif
 
 // GoogleTest befriends this class, and defines it only in its own tests.
 class testing::internal::TestEventListenersAccessor {
@@ -106,7 +112,7 @@ class Interception {
   explicit Interception(bool searching) {
     const std::lock_guard lock(mutex);
     if (users++ > 0) return;
-    all_threads.emplace(Intercept::INTERCEPT_ALL_THREADS);
+    all_threads = new Reporter(Intercept::INTERCEPT_ALL_THREADS);
     current_test = testing::UnitTest::GetInstance()->current_test_info();
     thrown_by_listeners.reset();
     breaks = GTEST_FLAG_GET(break_on_failure);
@@ -122,7 +128,7 @@ class Interception {
     const std::lock_guard lock(mutex);
     if (--users == 0) {
       strays.insert(strays.end(), all_threads->strays.begin(), all_threads->strays.end());
-      all_threads.reset();
+      delete std::exchange(all_threads, nullptr);
     }
     for (const testing::TestPartResult& stray : strays)
       ADD_FAILURE_AT(stray.file_name(), stray.line_number()) << stray.message();
@@ -134,7 +140,8 @@ class Interception {
  private:
   static inline std::mutex mutex;
   static inline int users = 0;
-  static inline std::optional<Reporter> all_threads;
+  // It is not destroyed by an `exit` within a law, as GoogleTest may be gone by then.
+  static inline Reporter* all_threads = nullptr;
   static inline bool breaks = false;
   static inline bool throws = false;
   std::optional<Reporter> this_thread_{std::in_place, Intercept::INTERCEPT_ONLY_CURRENT_THREAD};

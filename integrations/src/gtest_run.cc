@@ -7,7 +7,7 @@
 #include <array>
 #include <atomic>
 
-#include "lawful/contracts/violation.h"
+#include "lawful/adapter.h"
 #include "lawful/detail/platform.h"
 #include "lawful/gtest.h"
 
@@ -18,11 +18,12 @@ namespace {
 struct CommandLine {
   // GoogleTest passes over a flag that it does not know, so Lawful takes those that are plainly its
   // own. The program may have a use for the others, and for a seed as well.
-  explicit CommandLine(const std::vector<std::string>& seen_by_gtest) {
+  explicit CommandLine(std::vector<std::string> seen_by_gtest) {
+    for (std::string& word : seen_by_gtest) word = platform::argument_as_typed(word);
     constexpr std::array plain_words{"scale",      "duration", "shard",  "threads",
                                      "time-limit", "repeats",  "cache",  "log",
                                      "verbose",    "min-time", "explain"};
-    const std::vector<std::string>& all = platform::startup().arguments;
+    const std::vector<std::string>& all = adapter::command_line();
     for (auto word = all.begin() + 1; word != all.end(); ++word) {
       if (word->starts_with("--gtest_") || word->starts_with("-gtest_")) continue;
       const std::size_t equals = word->find('=');
@@ -41,24 +42,17 @@ struct CommandLine {
       if (setting != nullptr || is_prefixed) {
         const bool value_follows =
             equals == std::string::npos && setting != nullptr && !setting->argument.empty();
-        flags.push_back({setting, spelling,
-                         equals != std::string::npos ? word->substr(equals + 1)
-                         : !value_follows            ? "1"
-                         : word + 1 != all.end()     ? *++word
-                                                     : ""});
+        flags.push_back({spelling, equals != std::string::npos ? word->substr(equals + 1)
+                                   : !value_follows            ? "1"
+                                   : word + 1 != all.end()     ? *++word
+                                                               : ""});
       }
       if (setting == nullptr || flag == "--seed")
         own_arguments.insert(own_arguments.end(), first, word + 1);
     }
   }
 
-  struct Flag {
-    const Setting* setting;
-    std::string spelling;
-    std::string value;
-  };
-
-  std::vector<Flag> flags;
+  std::vector<adapter::Flag> flags;
   std::vector<std::string> own_arguments;
   std::string remarks;
 };
@@ -72,16 +66,6 @@ const CommandLine& command_line() {
   return *line;
 }
 
-Settings read_settings() {
-  Settings settings = Settings::from_environment();
-  if (known_command_line == nullptr) return settings;
-  for (const CommandLine::Flag& flag : command_line().flags) {
-    if (flag.setting == nullptr) throw Misuse("There is no flag " + show(flag.spelling) + ".");
-    settings.set(*flag.setting, flag.value, flag.spelling);
-  }
-  return settings;
-}
-
 std::atomic<std::uint64_t> tests_started = 0;
 
 class Listener final : public testing::EmptyTestEventListener {
@@ -89,34 +73,46 @@ class Listener final : public testing::EmptyTestEventListener {
   void OnTestStart(const testing::TestInfo& /*test*/) override { ++tests_started; }
 };
 
-Place place_in_gtest() {
-  Place place{.test_run = tests_started,
-              .own_arguments = command_line().own_arguments,
-              .may_follow_other_tests = tests_started > 1};
-  if (const testing::TestInfo* test = testing::UnitTest::GetInstance()->current_test_info()) {
-    place.test = std::string(test->test_suite_name()) + "." + test->name();
-    place.selection.push_back("--gtest_filter=" + place.test);
+adapter::Test test_in_gtest() {
+  adapter::Test test{.own_arguments = command_line().own_arguments,
+                     .number = tests_started,
+                     .is_meant_to_die = testing::internal::InDeathTestChild()};
+  if (const testing::TestInfo* info = testing::UnitTest::GetInstance()->current_test_info()) {
+    test.name = std::string(info->test_suite_name()) + "." + info->name();
+    test.arguments.push_back("--gtest_filter=" + test.name);
   }
-  if (place.test.find("DISABLED_") != std::string::npos)
-    place.selection.emplace_back("--gtest_also_run_disabled_tests");
-  return place;
+  if (test.name.find("DISABLED_") != std::string::npos)
+    test.arguments.emplace_back("--gtest_also_run_disabled_tests");
+  return test;
 }
 
-[[maybe_unused]] const bool is_attached = [] {
-  testing::UnitTest::GetInstance()->listeners().Append(new Listener);
-  // A death test's second process is meant to die, and a listing runs no law.
-  const auto runs_no_law = [](std::string_view argument) {
-    return argument.starts_with("--gtest_internal_run_death_test") ||
-           argument.starts_with("--gtest_list_tests") || argument.starts_with("--help");
-  };
-  if (std::ranges::none_of(platform::startup().arguments, runs_no_law))
-    check_for_untaken_case_at_exit(read_settings);
-  return add_framework({[] {
-                          const Place place = place_in_gtest();
-                          return place.test.empty() ? std::nullopt : std::optional(place);
-                        },
-                        [] { return intercept_gtest(true); }});
-}();
+// A death test's second process is meant to die, and a listing runs no law.
+bool runs_no_law(std::string_view argument) {
+  return argument.starts_with("--gtest_internal_run_death_test") ||
+         argument.starts_with("--gtest_list_tests") || argument.starts_with("--help");
+}
+
+const adapter::Framework& gtest() {
+  static const adapter::Framework framework{
+      .name = "GoogleTest",
+      .current_test =
+          [] {
+            const adapter::Test test = test_in_gtest();
+            return test.name.empty() ? std::nullopt : std::optional(test);
+          },
+      .intercept = [](bool is_replay) { return intercept_gtest(!is_replay); },
+      .flags =
+          [] {
+            return known_command_line != nullptr ? command_line().flags
+                                                 : std::vector<adapter::Flag>{};
+          },
+      .runs_tests = std::ranges::none_of(adapter::command_line(), runs_no_law)};
+  [[maybe_unused]] static const bool is_attached = adapter::attach(framework);
+  return framework;
+}
+
+[[maybe_unused]] const bool is_listening =
+    (gtest(), testing::UnitTest::GetInstance()->listeners().Append(new Listener), true);
 
 void add_result(testing::TestPartResult::Type type, const std::string& message,
                 const std::source_location& place) {
@@ -131,27 +127,15 @@ void add_failure(const std::string& message, const std::source_location& place) 
 }
 
 void run_in_test(const Law& law, PinLine pin, bool is_inline, const std::source_location& place) {
-  Host host{.place = place_in_gtest(),
-            .pin = std::move(pin),
-            .is_gtest = true,
-            .is_meant_to_die = testing::internal::InDeathTestChild()};
-  if (!is_inline) host.place.test.clear();
-  Reported reported;
-  try {
-    [[maybe_unused]] static const bool remarked = (say(command_line().remarks), true);
-    const Settings settings = read_settings();
-    if (settings.has("contract-report") && settings.configure({}).contract_report) {
-      [[maybe_unused]] static const int once = std::atexit([] { say(contract_report()); });
-    }
-    const std::shared_ptr<void> interception = intercept_gtest(!settings.has("replay"));
-    reported = run_law(law, settings, host);
-  } catch (const Misuse& misuse) {
-    reported.report = misuse.what();
-  }
-  if (reported.grade == Grade::passed) return say(reported.report);
-  if (reported.fails_run()) return add_failure(reported.report, place);
-  add_result(testing::TestPartResult::kSkip,
-             reported.ran ? reported.report : "The token is for another law.", place);
+  adapter::Test test = test_in_gtest();
+  test.before_pin = std::move(pin.before);
+  test.after_pin = std::move(pin.after);
+  if (!is_inline) test.name.clear();
+  [[maybe_unused]] static const bool remarked = (say(command_line().remarks), true);
+  const adapter::Verdict verdict = adapter::run_quietly(gtest(), law, test);
+  if (verdict.failed) return add_failure(verdict.report, place);
+  verdict.skipped ? add_result(testing::TestPartResult::kSkip, verdict.report, place)
+                  : say(verdict.report);
 }
 
 void expect_law(const std::source_location& place, const Law& law, const Options& options) {

@@ -17,6 +17,7 @@
 #include "lawful/detail/session.h"
 #include "runner_display.h"
 #include "runner_flags.h"
+#include "runner_xml.h"
 
 namespace lawful {
 namespace detail {
@@ -77,8 +78,9 @@ std::vector<Reported> run_all(const std::vector<Law>& laws, const Flags& flags,
 class PrematureExitFile {
  public:
   PrematureExitFile() {
-    const char* path = std::getenv("TEST_PREMATURE_EXIT_FILE");
-    if (path != nullptr && *path != '\0' && !std::filesystem::exists(path) && std::ofstream(path))
+    const std::filesystem::path path =
+        platform::path_of(platform::variable("TEST_PREMATURE_EXIT_FILE"));
+    if (!path.empty() && !std::filesystem::exists(path) && std::ofstream(path))
       path_ = std::filesystem::absolute(path);
   }
   PrematureExitFile(const PrematureExitFile&) = delete;
@@ -91,6 +93,28 @@ class PrematureExitFile {
   std::filesystem::path path_;
 };
 
+// It is opened first, so that a bad path costs no run, and no stale results outlive a crash.
+class ResultFile {
+ public:
+  explicit ResultFile(std::string path) : path_(std::move(path)) {
+    if (!path_.empty()) file_.open(platform::path_of(path_), std::ios::binary);
+    check();
+  }
+
+  void write(FunctionRef<std::string()> text) {
+    if (!path_.empty()) file_ << text() << std::flush;
+    check();
+  }
+
+ private:
+  void check() const {
+    if (!file_) throw Misuse("Cannot write the results to " + path_ + ".");
+  }
+
+  std::string path_;
+  std::ofstream file_;
+};
+
 int run_flags(const Flags& flags, const std::vector<Law>& all, Host host) {
   if (const std::string fault = fault_in(all); !fault.empty()) throw Misuse(fault);
   const std::vector<Law> laws = select_laws(all, flags);
@@ -98,10 +122,15 @@ int run_flags(const Flags& flags, const std::vector<Law>& all, Host host) {
     for (const Law& law : laws) say(listed_name(law) + "\n");
     return 0;
   }
-  // Opened first, so that a bad path costs no run, and no stale results outlive a crash.
-  std::ofstream json;
-  if (!flags.json.empty()) json.open(flags.json);
-  if (!json) throw Misuse("Cannot write the results to " + flags.json + ".");
+  ResultFile json(flags.json);
+  // After a crash, Bazel writes its own results, but only if there is no file.
+  ResultFile(flags.xml).write([] { return ""; });
+  const std::string xml =
+      flags.xml.empty()
+          ? ""
+          : platform::text_of(std::filesystem::absolute(platform::path_of(flags.xml)));
+  if (std::filesystem::is_regular_file(std::filesystem::symlink_status(platform::path_of(xml))))
+    std::filesystem::remove(platform::path_of(xml));
 
   const PrematureExitFile premature_exit_file;
   const Config config = flags.settings.configure({});
@@ -116,8 +145,8 @@ int run_flags(const Flags& flags, const std::vector<Law>& all, Host host) {
   if (config.contract_report) say("\n" + contract_report());
   Display().summarise(laws, results);
 
-  if (!flags.json.empty() && !(json << results_json(results) << std::flush))
-    throw Misuse("Cannot write the results to " + flags.json + ".");
+  json.write([&] { return results_json(results); });
+  ResultFile(xml).write([&] { return results_xml(platform::program_name(), results); });
   const auto any = [&](Grade grade) {
     return std::ranges::count(results, grade, &Reported::grade) > 0;
   };
@@ -129,9 +158,10 @@ int run_flags(const Flags& flags, const std::vector<Law>& all, Host host) {
 
 int run(int argc, const char* const* argv, const std::vector<Suite>& suites) {
   try {
-    const std::vector<std::string> arguments(argv + std::min(argc, 1), argv + argc);
+    std::vector<std::string> arguments(argv + std::min(argc, 1), argv + argc);
+    for (std::string& word : arguments) word = detail::platform::argument_as_typed(word);
     detail::Flags flags = detail::parse_flags(arguments);
-    if (detail::platform::startup().role == "worker") flags.json.clear();
+    if (detail::platform::startup().role == "worker") flags.json = flags.xml = "";
     const std::vector<std::string>& whole = detail::platform::startup().arguments;
     if (flags.help) {
       detail::say(detail::help_text(whole[0]));

@@ -4,13 +4,12 @@
 #include <absl/strings/match.h>
 #include <absl/strings/str_format.h>
 #include <absl/strings/str_replace.h>
-#include <fnmatch.h>
-
 #include <algorithm>
 #include <cstdlib>
 #include <fstream>
 
 #include "lawful/detail/definition.h"
+#include "lawful/detail/platform.h"
 #include "lawful/detail/session.h"
 #include "lawful/detail/token.h"
 #include "lawful/failure.h"
@@ -34,9 +33,9 @@ std::vector<bool> matches(const std::vector<Law>& laws, const std::string& filte
     for (std::size_t i = 0; i < laws.size(); ++i) {
       const std::string name = listed_name(laws[i]);
       const std::string folded = absl::AsciiStrToLower(name);
-      matched[i] = exactly ? name == filter
-                           : absl::StrContains(folded, lower) ||
-                                 ::fnmatch(lower.c_str(), folded.c_str(), 0) == 0;
+      matched[i] =
+          exactly ? name == filter
+                  : absl::StrContains(folded, lower) || platform::matches_pattern(folded, lower);
     }
     if (std::ranges::count(matched, true) > 0) return matched;
   }
@@ -57,9 +56,9 @@ void keep_own_shard(std::vector<Law>& laws) {
       throw Misuse(prefix + "SHARD_INDEX counts from 0, and must be below " + prefix +
                    "TOTAL_SHARDS.");
     for (const char* variable : {"GTEST_SHARD_STATUS_FILE", "TEST_SHARD_STATUS_FILE"}) {
-      const char* path = std::getenv(variable);
-      if (path != nullptr && !std::ofstream(path))
-        throw Misuse(std::string("Cannot write the shard status file ") + path + ".");
+      const std::string path = platform::variable(variable);
+      if (!path.empty() && !std::ofstream(platform::path_of(path)))
+        throw Misuse("Cannot write the shard status file " + path + ".");
     }
     std::vector<Law> own;
     for (std::uint64_t i = index; i < laws.size(); i += total) own.push_back(laws[i]);
@@ -71,7 +70,8 @@ void keep_own_shard(std::vector<Law>& laws) {
 }  // namespace
 
 Flags parse_flags(std::span<const std::string> arguments) {
-  Flags flags{Settings::from_environment()};
+  Flags flags{.settings = Settings::from_environment(),
+              .xml = platform::variable("XML_OUTPUT_FILE")};
   for (std::size_t i = 0; i < arguments.size(); ++i) {
     const std::string& argument = arguments[i];
     const std::size_t equals = argument.find('=');
@@ -90,6 +90,8 @@ Flags parse_flags(std::span<const std::string> arguments) {
       flags.filters.push_back(value());
     } else if (flag == "--json") {
       flags.json = value();
+    } else if (flag == "--xml") {
+      flags.xml = value();
     } else if (flag == "--jobs") {
       flags.jobs = count_for(spelling, value());
       if (flags.jobs == 0) throw Misuse("The flag --jobs must be at least 1.");
@@ -102,8 +104,8 @@ Flags parse_flags(std::span<const std::string> arguments) {
       throw Misuse("There is no flag " + show(spelling) + "; --help lists them.");
     }
   }
-  if (const char* only = std::getenv("TESTBRIDGE_TEST_ONLY");
-      only != nullptr && flags.filters.empty())
+  if (const std::string only = platform::variable("TESTBRIDGE_TEST_ONLY");
+      !only.empty() && flags.filters.empty())
     flags.filters = {only};
   return flags;
 }
@@ -136,6 +138,7 @@ std::string help_text(const std::string& program) {
   add("filter=TEXT", "Run the law of this name, or those that contain or match it (*, ?)");
   add("jobs=N", "Run this many laws at once, on threads");
   add("json=FILE", "Write the results as JSON");
+  add("xml=FILE", "Write the results as JUnit XML");
   add("help", "Print this");
   text +=
       "\nThese can also be set in the environment: LAWFUL_SHRINK_BUDGET for --shrink-budget.\n\n";

@@ -13,6 +13,7 @@ struct Flags {
   Settings settings;
   std::vector<std::string> filters{};
   std::string json{};
+  std::string xml{};
   std::uint64_t jobs = 1;
   bool list = false;
   bool help = false;

@@ -3,6 +3,7 @@
 #include <array>
 #include <charconv>
 #include <cmath>
+#include <cstdlib>
 #include <string>
 
 namespace lawful::shrink {
@@ -11,7 +12,9 @@ Decimal decimal_of(const Node& node) {
   const double magnitude = std::abs(real_of(node.value));
   std::array<char, 32> text{};
   const auto write = [&](auto real) {
-    return std::to_chars(text.begin(), text.end(), real, std::chars_format::scientific).ptr;
+    return std::to_chars(text.data(), text.data() + text.size(), real,
+                         std::chars_format::scientific)
+        .ptr;
   };
   const char* end =
       node.role == Role::single ? write(static_cast<float>(magnitude)) : write(magnitude);
@@ -31,9 +34,9 @@ Decimal decimal_of(const Node& node) {
 
 double nearest_real(Decimal decimal) {
   const std::string text = std::to_string(decimal.digits) + "e" + std::to_string(decimal.exponent);
-  double real = 0;
-  std::from_chars(text.data(), text.data() + text.size(), real);
-  return real;
+  // The text has no decimal point, so the locale plays no part.
+  const double real = std::strtod(text.c_str(), nullptr);
+  return std::isfinite(real) ? real : 0;
 }
 
 }  // namespace lawful::shrink

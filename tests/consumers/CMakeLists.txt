@@ -1,5 +1,5 @@
 # A user's project. run.sh builds it against Lawful in each way that Lawful can be had.
-cmake_minimum_required(VERSION 3.25...4.4)
+cmake_minimum_required(VERSION 3.22...4.4)
 project(consumer CXX)
 
 if(LAWFUL_URL)

@@ -87,7 +87,7 @@ TEST_F(Files, ALargeOneThatFailsComesDownToAFewBytes) {
   };
   const Result result = check(law("clean", lawful::examples_in(folder.string()), is_clean));
   EXPECT_EQ(result.final_case.text(), "arg1 = {255, 1, 254}");
-  EXPECT_THAT(report(result), HasSubstr("on the example " + (folder / "deep/bad").string()));
+  EXPECT_THAT(report(result), HasSubstr("on the example " + (folder / "deep" / "bad").string()));
 }
 
 TEST_F(Files, ThatWouldTestNothingAreMisuse) {

@@ -71,7 +71,11 @@ TEST(Golden, TokensKeepTheirValues) {
   for (std::size_t i = 0; i < all.size(); ++i) {
     const Result result = lawful::replay(all[i], stored[i].first);
     EXPECT_TRUE(result.passed()) << lawful::report(result);
-    EXPECT_EQ(result.final_case.text(), stored[i].second);
+    std::string text = result.final_case.text();
+    // That is what Windows calls its 64-bit integer.
+    if (const std::size_t at = text.find("<long long>"); at != std::string::npos)
+      text.erase(at + 1, 5);
+    EXPECT_EQ(text, stored[i].second);
   }
 }
 

@@ -25,7 +25,11 @@ TEST(DefaultTime, IsUsedOnlyIfNoCountOrSeedIsGiven) {
 }
 
 TEST(DefaultTime, NeverCutsTheCountShort) {
-  const lawful::Law slow = law("slow", [](int) { std::this_thread::sleep_for(20us); });
+  const lawful::Law slow = law("slow", [](int) {
+    for (const auto end = std::chrono::steady_clock::now() + 20us;
+         std::chrono::steady_clock::now() < end;) {
+    }
+  });
   EXPECT_EQ(check(slow).cases, 1000U);
 }
 

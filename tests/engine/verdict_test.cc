@@ -33,10 +33,10 @@ TEST(Verdict, OfAFailedAssertionShowsTheCaseBothSidesAndThePath) {
                               seeded);
   EXPECT_EQ(result.status, Status::falsified);
   EXPECT_THAT(report(result),
-              testing::ContainsRegex("^Law short falsified at case [0-9]+ \\(0 discarded\\)\n\n  "
-                                     "xs = \\{\\}\n  n = 5\n\n  size 0 of \\{\\}\n\n"
-                                     "  .*verdict_test.cc:[0-9]+: LAWFUL_ASSERT\\(.*\\) failed\n   "
-                                     " with 5 < 5\n\nShrink path: .* complete"));
+              contains_match("^Law short falsified at case [0-9]+ \\(0 discarded\\)\n\n  "
+                             "xs = \\{\\}\n  n = 5\n\n  size 0 of \\{\\}\n\n"
+                             "  .*verdict_test.cc:[0-9]+: LAWFUL_ASSERT\\(.*\\) failed\n   "
+                             " with 5 < 5\n\nShrink path: .* complete"));
 }
 
 TEST(Verdict, ShowsTheArgumentsAsTheyWereGiven) {
@@ -313,7 +313,7 @@ TEST(Coverage, IsDecidedWithConfidence) {
   }
   const Result never = check(law("never", lawful::cover("seen"), [](int) {}), seeded);
   EXPECT_EQ(never.status, Status::insufficient_coverage);
-  EXPECT_THAT(report(never), testing::ContainsRegex("0.0% +seen \\(TOO RARE: needs 1%\\)"));
+  EXPECT_THAT(report(never), contains_match("0.0% +seen \\(TOO RARE: needs 1%\\)"));
 }
 
 TEST(Distinct, CasesAreCountedWhenFew) {

@@ -44,7 +44,7 @@ TEST(NoShrink, KeepsAValueThatCanStillBeDeleted) {
   EXPECT_THAT(result.final_case.text(), testing::EndsWith(", 6}"));
   EXPECT_THAT(
       smallest(gen::vector(digit.no_shrink()), [](const List& xs) { return xs.size() > 1; }),
-      testing::MatchesRegex(R"(\{., .\})"));
+      is_match(R"(\{., .\})"));
 }
 
 TEST(Size, GrowsWithTheCasesShrinksAndCanBeFixed) {

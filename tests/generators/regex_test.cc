@@ -1,4 +1,6 @@
+#ifdef HAS_NATIVE_LIBRARIES
 #include <re2/re2.h>
+#endif
 
 #include "support/support.h"
 
@@ -6,6 +8,7 @@ namespace {
 
 using Text = std::string;
 
+#ifdef HAS_NATIVE_LIBRARIES
 bool matches(const Text& text, const Text& pattern) {
   RE2::Options options;
   options.set_log_errors(false);
@@ -47,6 +50,7 @@ LAW_WITH(Regex, RefusesOrHonoursAnyPattern,
     EXPECT_THAT(misuse.what(), HasSubstr("gen::regex cannot use"));
   }
 }
+#endif
 
 TEST(Regex, GivesEveryMatchOfAFinitePattern) {
   std::set<Text> seen;

@@ -61,7 +61,7 @@ struct Linked {
 TEST(Show, UsesATypesOwnPrinter) {
   EXPECT_EQ(show(std::tuple(Streams(), Prints(), std::vector<Stringifies>(1))),
             "{streamed, printed, {id7}}");
-  EXPECT_EQ(show(std::filesystem::path("a/b")), R"("a/b")");
+  EXPECT_THAT(show(std::filesystem::path("a/b")), is_match(R"(L?"a/b")"));
 }
 
 TEST(Show, NamesATypeThatHasNone) {
@@ -126,7 +126,7 @@ TEST(Difference, ShowsTheElementsAndLinesThatDiffer) {
   EXPECT_THAT(failure_of_equality(long_line + "\nold\nend", long_line + "\nnew\nend"),
               testing::EndsWith("  - [1] old\\n\n  + [1] new\\n"));
   EXPECT_THAT(failure_of_equality(long_line + "a", long_line + "b"),
-              testing::ContainsRegex("xa\"\n  \\+ \\.\\.\\.x+b\"\n +\\^$"));
+              contains_match("xa\"\n  \\+ \\.\\.\\.x+b\"\n +\\^$"));
 }
 
 }  // namespace

@@ -105,10 +105,11 @@ TEST(Aggregates, MayHaveBases) {
 TEST(Paths, HaveRootsDotsAndExtensionsButNoNul) {
   using std::filesystem::path;
   const Gen<path> paths = gen::any<path>();
-  EXPECT_EQ(smallest(paths, [](const path& each) { return each.is_absolute(); }), R"("/a")");
+  EXPECT_THAT(smallest(paths, [](const path& each) { return each.is_absolute(); }),
+              is_match(R"("/a"|L"a:/a")"));
   EXPECT_TRUE(reaches(paths, [](const path& each) { return each.stem().has_extension(); }));
   EXPECT_TRUE(reaches(paths, [](const path& each) { return each.string().starts_with("../../"); }));
-  EXPECT_FALSE(reaches(paths, [](const path& each) { return each.string() != each.c_str(); }));
+  EXPECT_FALSE(reaches(paths, [](const path& each) { return each.native() != each.c_str(); }));
 }
 
 TEST(Bind, OfSeveralShrinksThemAll) {

@@ -12,7 +12,6 @@ namespace {
 using lawful::Result;
 using lawful::Status;
 using testing::AllOf;
-using testing::ContainsRegex;
 using testing::HasSubstr;
 using testing::Not;
 
@@ -185,7 +184,7 @@ TEST_F(Guided, MapsDrawsAndStateMachinesAreSteered) {
   EXPECT_THAT(subject("Maps", enough + "LAWFUL_SEED=1").output, HasSubstr("\n  found = true\n"));
   EXPECT_THAT(subject("Draws", enough + "LAWFUL_SEED=1").output, is_shrunk);
   EXPECT_THAT(subject("Machine", enough + "LAWFUL_SEED=1").output,
-              ContainsRegex("dial.7341001.;.*dial.-90210333.;.*dial.55500123.;"));
+              contains_match("dial.7341001.;.*dial.-90210333.;.*dial.55500123.;"));
 }
 
 #ifdef HAS_ADDRESS_SANITIZER
@@ -202,13 +201,13 @@ TEST_F(Guided, HooksReadNothingThatIsUnsafe) {
 TEST_F(Guided, ASeedRepeatsAPassInAnotherProcess) {
   const std::string settings = "LAWFUL_SEED=7 LAWFUL_GUIDED_CASES=20000";
   const Ran ran = subject("Passes", settings);
-  EXPECT_THAT(ran.output, ContainsRegex("20000 guided cases reached [0-9]+ edges, keeping"));
+  EXPECT_THAT(ran.output, contains_match("20000 guided cases reached [0-9]+ edges, keeping"));
   EXPECT_EQ(subject("Passes", settings).after("guided cases"), ran.after("guided cases"));
 }
 
 TEST_F(Guided, ALongRunKeepsACorpusPrunesItAndStartsFromIt) {
   const Ran first = subject("Passes", "LAWFUL_DURATION=1500ms");
-  EXPECT_THAT(first.output, ContainsRegex("Law Guided.Passes: 1 s, [0-9]+ guided cases reached"));
+  EXPECT_THAT(first.output, contains_match("Law Guided.Passes: 1 s, [0-9]+ guided cases reached"));
   const std::size_t kept = corpus_size();
   // Two kept cases may be the same, if the code has done something only once.
   EXPECT_NEAR(static_cast<double>(kept), std::stod(first.after("keeping")), 5);

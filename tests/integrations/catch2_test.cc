@@ -45,7 +45,7 @@ TEST_F(Catch2, PassesWhatCatch2WouldPass) {
 TEST_F(Catch2, ShowsASkipAsNeitherAPassNorAFailure) {
   const Ran ran = run("skips");
   EXPECT_EQ(ran.code, 0);
-  EXPECT_THAT(ran.output, testing::ContainsRegex("Law skips skipped.*no device"));
+  EXPECT_THAT(ran.output, contains_match("Law skips skipped.*no device"));
 }
 
 TEST_F(Catch2, LosesNoAssertionInTheWorkerOfAPlainCheck) {

@@ -52,7 +52,7 @@ TEST_F(Compiler, SaysWhatToWriteForEachCommonMistake) {
         "system by reference", "model as Model&", "lacks `size`", "lacks `grow`"}) {
     EXPECT_THAT(ran.output, HasSubstr(sentence));
   }
-  EXPECT_THAT(ran.output, testing::ContainsRegex("(AskedFor = |Secret, )Sized"));
+  EXPECT_THAT(ran.output, contains_match("(AskedFor = |Secret, )Sized"));
 }
 
 TEST_F(Compiler, WarnsOfContractsThatCannotFail) {

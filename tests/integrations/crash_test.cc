@@ -33,7 +33,7 @@ TEST_F(Crash, OfAnyKindGivesTheUsualReport) {
 TEST_F(Crash, ReplaysInPlaceFromItsTokenAndWholeFromItsSeed) {
   const Ran found = gtest("Dies.Abort");
   const Ran once = shell(found.after("Replay this case:"));
-  EXPECT_EQ(once.code, 128 + SIGABRT);
+  EXPECT_EQ(once.code, aborted);
   EXPECT_THAT(once.output,
               AllOf(HasSubstr("replaying xs = {0, 10}"), Not(HasSubstr("Shrink path"))));
   EXPECT_EQ(shell(found.after("Replay this run:")).after("Shrink path:"),
@@ -69,7 +69,7 @@ TEST_F(Crash, OnOneOfSeveralSavedCasesFindsThatOne) {
 
 TEST_F(Crash, KeepsEveryDrawOfALargeCase) {
   EXPECT_THAT(gtest("Dies.AfterManyDraws", "LAWFUL_SHRINK_BUDGET=0").output,
-              testing::ContainsRegex("  n = [789]\n\n  The case ended"));
+              contains_match("  n = [789]\n\n  The case ended"));
   EXPECT_EQ(gtest("Dies.AfterManyDraws", "LAWFUL_SHRINK_BUDGET=0").count("\n  n = "), 300U);
 }
 
@@ -79,7 +79,7 @@ TEST_F(Isolation, HidesNoAssertionThatLawfulCannotSee) {
 
 TEST_F(Crash, ThatNeedsEarlierCasesIsFlaky) {
   const Ran ran = gtest("Dies.OnlyAfterManyCases");
-  EXPECT_EQ(ran.code, 128 + SIGABRT);
+  EXPECT_EQ(ran.code, aborted);
   EXPECT_THAT(ran.output, HasSubstr("is flaky at case 50"));
 }
 
@@ -87,19 +87,20 @@ TEST_F(Crash, SearchLeavesNothingBehindAndIgnoresShards) {
   const Ran ran = gtest("Dies.Litter --gtest_output=xml:out.xml",
                         "GTEST_TOTAL_SHARDS=2 GTEST_SHARD_INDEX=0 TEST_TMPDIR=tmp");
   EXPECT_THAT(ran.output, is_shrunk);
-  EXPECT_EQ(shell("ls tmp | wc -l; ls *.xml").output.substr(0, 5), "1\nls:");
+  EXPECT_EQ(std::distance(std::filesystem::directory_iterator(folder / "tmp"), {}), 1);
+  EXPECT_FALSE(exists(folder / "out.xml"));
 }
 
 TEST_F(Crash, SearchCanBeSwitchedOff) {
   const Ran ran = gtest("Dies.Abort", "LAWFUL_CRASH_TIME_LIMIT=0");
   EXPECT_THAT(ran.output, Not(HasSubstr("Shrink path")));
   EXPECT_THAT(gtest("Dies.Abort").output, AllOf(HasSubstr("on a saved case"), is_shrunk));
-  EXPECT_EQ(shell(ran.after("Running case:")).code, 128 + SIGABRT);
+  EXPECT_EQ(shell(ran.after("Running case:")).code, aborted);
 }
 
 TEST_F(Crash, OnOneOfSeveralThreadsIsSavedEvenWithNoSearch) {
   for (const std::string seed : {"1", "2", "3", "4"}) {
-    shell("rm -rf .lawful");
+    remove_all(folder / ".lawful");
     gtest("Dies.PastTheFloor",
           "LAWFUL_CRASH_TIME_LIMIT=0 LAWFUL_THREADS=2 LAWFUL_CASES=9000000 LAWFUL_SEED=" + seed);
     EXPECT_THAT(gtest("Dies.PastTheFloor", "LAWFUL_SHRINK_BUDGET=0").output,
@@ -107,10 +108,13 @@ TEST_F(Crash, OnOneOfSeveralThreadsIsSavedEvenWithNoSearch) {
   }
 }
 
+#ifndef _WIN32
 TEST_F(Crash, HandlerOfTheUsersStillWorks) {
   EXPECT_EQ(gtest("Dies.NotWithAHandlerThatRecovers").code, 0);
 }
+#endif
 
+#ifndef _WIN32
 TEST_F(Crash, ByASignalFromOutsideLeavesAWayToReplay) {
   const Ran killed = gtest("Dies.KilledWhileShrinking");
   EXPECT_EQ(killed.code, 128 + SIGKILL);
@@ -124,6 +128,7 @@ TEST_F(Crash, ByASignalFromOutsideLeavesAWayToReplay) {
   EXPECT_EQ(interrupted.code, 128 + SIGINT);
   EXPECT_EQ(shell(interrupted.after("Running case:")).code, 128 + SIGINT);
 }
+#endif
 
 TEST_F(Isolation, FailsOneLawAndLetsTheOthersGoOn) {
   const Ran ran = gtest("Dies.QuietExit:Dies.ThreadOverflow:Dies.Abort:Plain.Passes",
@@ -142,12 +147,14 @@ TEST_F(Isolation, ShrinksALeakedMockAndLetsNoExitHandlerActEarly) {
   }
 }
 
+#ifndef _WIN32
 TEST_F(Isolation, FindsALeakedMockPastExitHandlersThatThrowQuitOrWait) {
   const std::string settings =
       "AWKWARD=1 LAWFUL_ISOLATE=1 LAWFUL_CACHE=off LAWFUL_SEED=1 LAWFUL_SHRINK_BUDGET=0";
   EXPECT_THAT(gtest("Mock.Leaked", settings).output, HasSubstr("a leaked mock"));
   EXPECT_EQ(gtest("Mock.Leaked", settings + " MENDED=1 LAWFUL_CASES=3").code, 0);
 }
+#endif
 
 TEST_F(Isolation, ReportsTheCrashOfACandidateThatWasRunAhead) {
   const std::string flags = "--filter=slow --seed=1 --first-case=50 --cache=off";
@@ -161,16 +168,20 @@ TEST_F(Isolation, ReportsTheCrashOfACandidateThatWasRunAhead) {
 TEST_F(Isolation, ShrinksAHangAndLeavesNoChild) {
   const Ran ran = gtest("Dies.Hang", "LAWFUL_CASE_TIME_LIMIT=400ms LAWFUL_SEED=1");
   EXPECT_THAT(ran.output, AllOf(is_shrunk, HasSubstr("a hang (no end within 400 ms)")));
+
+#ifdef __linux__
   EXPECT_EQ(shell("grep -l 'Dies.Han[g]' /proc/[0-9]*/cmdline 2>/dev/null").output, "");
+#endif
 }
 
-#if !defined(HAS_SANITIZER) && !defined(__clang__)
+#ifdef HAS_COVERED_SUBJECT
 TEST_F(Isolation, KeepsCoverageCounts) {
   const Ran ran = shell("GCOV_PREFIX=$PWD GCOV_PREFIX_STRIP=99 " + built("tests/covered_subject") +
                         " --filter=down --isolate --cases=7 && cp $(find " + built("tests") +
-                        " -name runner_subject.cc.gcno) . && gcov -t runner_subject.cc.gcda | grep "
+                        " -name runner_subject.cc.gcno) . && " GCOV
+                        " -t runner_subject.cc.gcda | grep "
                         "'rounding) / 2 < n'");
-  EXPECT_THAT(ran.output, testing::ContainsRegex("\n +7:"));
+  EXPECT_THAT(ran.output, contains_match("\n +7:"));
 }
 #endif
 

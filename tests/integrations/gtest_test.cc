@@ -27,7 +27,10 @@ TEST_F(GoogleTest, GivesOneFailureForTheFinalCase) {
 
 TEST_F(GoogleTest, ShrinksFailuresOfMocksThreadsGeneratorsAndChildren) {
   for (const char* test : {"Mock.Unexpected", "Plain.OnAThread", "Plain.InAGenerator",
-                           "Plain.InAChild", "Plain.InAQuietChild"}) {
+#ifndef _WIN32
+                           "Plain.InAChild", "Plain.InAQuietChild"
+#endif
+       }) {
     const Ran ran = gtest(test);
     EXPECT_EQ(ran.count(": Failure"), 1U) << ran.output;
     EXPECT_THAT(ran.output, HasSubstr("\n  x = 10\n"));
@@ -141,8 +144,8 @@ TEST_F(GoogleTest, GoesOnShrinkingFromItsBestCase) {
 TEST_F(GoogleTest, ReplaysALargeCaseFromItsFile) {
   for (const char* cache : {"", "LAWFUL_CACHE=off"}) {
     const std::string command = gtest("Plain.Large", cache).after("Replay this case:");
-    EXPECT_THAT(command, testing::StartsWith("LAWFUL_REPLAY=@" + folder.string()));
-    EXPECT_THAT(shell("cd / && " + command).output, HasSubstr("falsified on the replayed case"));
+    EXPECT_THAT(command, HasSubstr("=@" + folder.string()));
+    EXPECT_THAT(shell(command).output, HasSubstr("falsified on the replayed case"));
   }
 }
 
@@ -159,8 +162,8 @@ TEST_F(GoogleTest, RunsAndReplaysLawsOfAnyName) {
 }
 
 TEST_F(GoogleTest, FailsOnMisuseWithOneSentence) {
-  const std::string token = gtest("Plain.Expects").after("Replay this case:").substr(0, 60);
-  const std::string replay = token.substr(0, token.find(' '));
+  const std::string pin = gtest("Plain.Expects").after("Expects, \"");
+  const std::string replay = "LAWFUL_REPLAY=" + pin.substr(0, pin.find('"'));
   for (const auto& [ran, sentence] : std::vector<std::pair<Ran, std::string>>{
            {gtest("Plain.Misused"), "has its minimum above its maximum."},
            {gtest("Twice.*"), "Two laws are named"},
@@ -183,16 +186,18 @@ TEST_F(GoogleTest, RunsPinnedCasesUnderAnySeedAndFailsWhenOneIsStale) {
               AllOf(HasSubstr("is stale"), HasSubstr("[  FAILED  ]")));
 }
 
+#ifndef _WIN32
 TEST_F(GoogleTest, WritesValidXmlForAnyBytes) {
   EXPECT_EQ(gtest("Plain.RawBytes:Names.x --gtest_output=xml:out.xml").code, 1);
   const Ran parsed = shell("xmllint --noout out.xml");
   EXPECT_EQ(parsed.code, 0) << parsed.output;
   EXPECT_THAT(read("out.xml"), HasSubstr("Pin this case"));
 }
+#endif
 
 TEST_F(GoogleTest, LogsEveryCaseForTyche) {
   const Ran ran = gtest("Plain.Labelled", "LAWFUL_LOG=log.jsonl LAWFUL_CASES=50");
-  EXPECT_THAT(ran.output, testing::ContainsRegex("%  #+ +yes"));
+  EXPECT_THAT(ran.output, contains_match("%  #+ +yes"));
   std::map<std::string, int> statuses;
   std::istringstream lines(read("log.jsonl"));
   for (std::string line; std::getline(lines, line);) {

@@ -64,6 +64,7 @@ TEST_F(Runner, ExitsWithTwoForMisuse) {
   }
 }
 
+#ifndef _WIN32
 TEST_F(Runner, UsesColourAndAProgressLineOnATerminalOnly) {
   const std::string on_a_terminal =
       "script -qec \"" + built("tests/runner_subject") + " --filter=down\" /dev/null </dev/null";
@@ -71,6 +72,7 @@ TEST_F(Runner, UsesColourAndAProgressLineOnATerminalOnly) {
   EXPECT_THAT(shell("NO_COLOR=1 " + on_a_terminal).output, Not(HasSubstr("\033[32m")));
   EXPECT_THAT(runner("").output, Not(HasSubstr("\033")));
 }
+#endif
 
 TEST_F(Runner, GivesTheSameResultsWithJobs) {
   const auto results = [&](const std::string& flags) {
@@ -98,6 +100,17 @@ TEST_F(Runner, LeavesBazelsFileOnlyIfItEndsBeforeItsTime) {
   EXPECT_FALSE(exists(folder / "early"));
   runner("", "TEST_PREMATURE_EXIT_FILE=early SUITE=crash");
   EXPECT_TRUE(exists(folder / "early"));
+}
+
+TEST_F(Runner, WritesResultsForBazelUnlessItCrashes) {
+  runner("", "XML_OUTPUT_FILE=out.xml");
+  EXPECT_THAT(read("out.xml"), AllOf(HasSubstr(R"x(tests="5" failures="2" errors="0")x"),
+                                     HasSubstr(R"x(<testcase name="up/halving.shrinks")x")));
+#ifndef _WIN32
+  EXPECT_EQ(shell("xmllint --noout out.xml").code, 0);
+#endif
+  runner("--xml=out.xml", "SUITE=crash");
+  EXPECT_FALSE(exists(folder / "out.xml"));
 }
 
 TEST_F(Runner, FollowsTheShardingProtocol) {
@@ -137,11 +150,13 @@ TEST_F(Example, VectorLikeFailsOnlyTheReversedSlice) {
               "FAILED Reversing/VectorLike.a slice has the chosen values\n14 passed, 1 failed\n")));
 }
 
+#ifdef HAS_NATIVE_LIBRARIES
 TEST_F(Example, KeyValueStoreShrinksToAPutAResetAndARead) {
   EXPECT_THAT(shell(built("examples/kv_store") + " --seed=1 --cases=200").output,
               AllOf(HasSubstr("\n\n  put(\"a\", 0);\n  reset();\n  auto r3 = get(\"a\");  // 0\n"),
                     HasSubstr("2 passed, 1 failed")));
 }
+#endif
 
 TEST_F(Example, BankShrinksToOneDepositJustOverTheLimit) {
   EXPECT_THAT(

@@ -48,6 +48,7 @@ TEST_F(Cache, ThatIsDamagedOrUnwritableWarnsAndHidesNoVerdict) {
               AllOf(HasSubstr("cannot be saved"), HasSubstr("xs = {0, 0, 0}")));
 }
 
+#ifndef _WIN32
 TEST_F(Cache, IsSafeUnderManyRunsAtOnce) {
   const Ran ran =
       shell("for i in 1 2 3 4 5 6 7 8; do " + built("tests/gtest_subject") +
@@ -55,6 +56,7 @@ TEST_F(Cache, IsSafeUnderManyRunsAtOnce) {
   EXPECT_EQ(ran.count("\n  xs = {0, 0, 0}\n"), 40U);
   EXPECT_EQ(ran.count("Warning"), 0U);
 }
+#endif
 
 TEST_F(Cache, KeepsTheCaseOfALawThatChangesPlacesWithItsTwin) {
   gtest("Twins.OneName");
@@ -77,6 +79,7 @@ TEST_F(Cache, FindsACrashAgainThatWasSavedUnderRepeats) {
   EXPECT_THAT(gtest("Repeated.*").output, AllOf(HasSubstr("on a saved case"), is_shrunk));
 }
 
+#ifndef _WIN32
 TEST_F(Cache, IsTriedButNotDroppedByAnotherBuildOfTheSameName) {
   gtest("Plain.Expects");
   const Ran other = shell("mkdir other && cp " + built("tests/gtest_subject") +
@@ -86,6 +89,7 @@ TEST_F(Cache, IsTriedButNotDroppedByAnotherBuildOfTheSameName) {
   EXPECT_EQ(gtest("Plain.Expects --backend=other", "MENDED=1").code, 0);
   EXPECT_EQ(saved_files().size(), 1U);
 }
+#endif
 
 TEST_F(Cache, KeepsACaseThatTookMoreRepeatsThanThisRunHas) {
   gtest("Plain.Expects", "LAWFUL_REPEATS=3");
@@ -97,8 +101,6 @@ TEST_F(Cache, KeepsACaseThatTookMoreRepeatsThanThisRunHas) {
 
 // The folders and the files are as the first release wrote them.
 TEST_F(Cache, OpensFilesOfFormatOne) {
-  shell(
-      "mkdir -p .lawful/Plain_Expects-f7d2a9bc40bf .lawful/Twins_OneName_bounded__2-61ca0fbd4567");
   write(".lawful/Plain_Expects-f7d2a9bc40bf/f23e9e1168d4.case",
         "# A failing case, which Lawful tries first until it passes.\nlaw: "
         "\"Plain.Expects\"\ntoken: 1TO1NFBsAAAADPc8Z\n");
@@ -113,12 +115,18 @@ TEST_F(Cache, OpensFilesOfFormatOne) {
 }
 
 TEST_F(Cache, GoesToBazelsOutputsAndIsStillReadFromTheWorkingFolder) {
-  const std::string bazel = "TEST_UNDECLARED_OUTPUTS_DIR=$PWD/outputs";
+  const std::string bazel = "TEST_UNDECLARED_OUTPUTS_DIR=outputs";
   gtest("Plain.OnAThread", bazel);
   EXPECT_EQ(saved_files().size(), 0U);
-  EXPECT_EQ(shell("find outputs -name '*.case' | wc -l").output, "1\n");
+  EXPECT_EQ(saved_files("outputs").size(), 1U);
   gtest("Plain.Expects");
   EXPECT_THAT(gtest("Plain.Expects", bazel).output, HasSubstr("on a saved case"));
+}
+
+TEST_F(Cache, IsReplayedThroughBazelUnderBazel) {
+  EXPECT_THAT(gtest("Plain.Expects", "TEST_TARGET=//a:b").after("Replay this case:"),
+              is_match("bazel test //a:b .* --test_env=LAWFUL_REPLAY=[^ ]+ "
+                       "--test_arg=--gtest_filter=Plain.Expects"));
 }
 
 }  // namespace

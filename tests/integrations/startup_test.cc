@@ -25,23 +25,25 @@ TEST_F(Program, HasItsCrashShrunkWhateverItDoesAsItStarts) {
                            "chdir", "setenv", "close", "sigchld", "handler", "fork"}) {
     const Ran ran = run(does, "Dies.Segfault", "LAWFUL_CACHE=off");
     EXPECT_NE(ran.code, 0) << does;
-    EXPECT_THAT(ran.output,
-                AllOf(is_wholly_shrunk, testing::ContainsRegex("The case ended in.*SEGV")))
+    EXPECT_THAT(ran.output, AllOf(is_wholly_shrunk, contains_match("The case ended in.*SEGV")))
         << does;
   }
 }
 
 TEST_F(Program, FailsAndShrinksOnADeathThatNoHandlerOfOursSees) {
-  for (const auto& [test, cause] :
-       std::vector<std::pair<std::string, std::string>>{{"QuietExit", "exit with code 0"},
-                                                        {"Killed", "SIGKILL"},
-                                                        {"ClosedPipe", "SIGPIPE"},
-                                                        {"InItsOwnHandler", "exit with code 0"}}) {
+  const std::vector<std::pair<std::string, std::string>> deaths{
+      {"QuietExit", "exit with code 0"},
+#ifndef _WIN32
+      {"Killed", "SIGKILL"},
+      {"ClosedPipe", "SIGPIPE"},
+#endif
+      {"InItsOwnHandler", "exit with code 0"}};
+  for (const auto& [test, cause] : deaths) {
     const Ran ran = run("", "Dies." + test);
     EXPECT_NE(ran.code, 0) << test;
     EXPECT_THAT(ran.output, AllOf(is_wholly_shrunk, HasSubstr("The case ended in " + cause)));
   }
-  EXPECT_EQ(saved_files().size(), 4U);
+  EXPECT_EQ(saved_files().size(), deaths.size());
 }
 
 TEST_F(Program, ShrinksADeathInATrialOrAGenerator) {
@@ -52,7 +54,7 @@ TEST_F(Program, ShrinksADeathInATrialOrAGenerator) {
   for (const char* test : {"Dies.InAGenerator", "Dies.InAnArgument"}) {
     const Ran ran = run("", test);
     EXPECT_THAT(ran.output, HasSubstr("\n  the choices of an unfinished value = {10}\n"));
-    EXPECT_EQ(shell(ran.after("Replay this case:")).code, 128 + SIGABRT);
+    EXPECT_EQ(shell(ran.after("Replay this case:")).code, aborted);
   }
 }
 
@@ -63,27 +65,29 @@ TEST_F(Program, GoesOnAfterACrashThatIsKnown) {
                                 HasSubstr("[       OK ] Lives.OnThePool")));
 }
 
+#ifndef _WIN32
 TEST_F(Program, ThatCannotStartAgainStillGivesTheValueTheTokenAndTheReason) {
   const Ran ran = run("once", "Dies.Segfault");
-  EXPECT_THAT(ran.output, AllOf(testing::ContainsRegex("\n  x = [0-9]{2,}\n"),
-                                HasSubstr("The case is not shrunk, as"), HasSubstr("cannot start"),
-                                Not(HasSubstr("Shrink path"))));
+  EXPECT_THAT(ran.output,
+              AllOf(contains_match("\n  x = [0-9]{2,}\n"), HasSubstr("The case is not shrunk, as"),
+                    HasSubstr("cannot start"), Not(HasSubstr("Shrink path"))));
   EXPECT_THAT(shell(ran.after("Replay this case:")).output, HasSubstr("was stopped by"));
   EXPECT_THAT(run("", "Dies.Segfault").output,
               AllOf(HasSubstr("on a saved case"), is_wholly_shrunk));
 }
+#endif
 
 TEST_F(Program, ThatCannotStartAgainAndLeavesNoWitnessSavesTheCaseByItsNumber) {
   EXPECT_EQ(run("once", "Dies.QuietExit").code, 1);
   std::filesystem::remove(folder / "once");
   EXPECT_THAT(run("once", "Dies.QuietExit").output,
-              testing::ContainsRegex("on a saved case\n\n  x = [0-9]{2,}\n"));
+              contains_match("on a saved case\n\n  x = [0-9]{2,}\n"));
 }
 
 TEST_F(Program, IsNotShrunkInAWorkerThatDiesOfSomethingElse) {
   EXPECT_THAT(run("", "Needs.*", "LAWFUL_SEED=1").output,
-              AllOf(testing::ContainsRegex("\n  x = [0-9]{2,}\n"),
-                    HasSubstr("even on a case that passed"), Not(HasSubstr("Shrink path"))));
+              AllOf(contains_match("\n  x = [0-9]{2,}\n"), HasSubstr("even on a case that passed"),
+                    Not(HasSubstr("Shrink path"))));
 }
 
 TEST_F(Program, LogsTheCaseThatCrashed) {
@@ -91,12 +95,12 @@ TEST_F(Program, LogsTheCaseThatCrashed) {
   EXPECT_EQ((Ran{0, read("log")}.count(R"("status":"failed")")), 1U);
 }
 
-#ifndef HAS_SANITIZER
+#if defined(__GLIBC__) && !defined(HAS_SANITIZER)
 TEST_F(Program, BlamesTheCaseThatDamagedTheHeapThoughItDiedLater) {
   for (const char* does : {"soon", "after"}) {
     const Ran ran = run(does, "Heap.*", "LAWFUL_CACHE=off");
     EXPECT_THAT(ran.output, AllOf(is_wholly_shrunk, HasSubstr("a corrupt heap"))) << does;
-    EXPECT_EQ(shell(ran.after("Replay this case:")).code, 128 + SIGABRT);
+    EXPECT_EQ(shell(ran.after("Replay this case:")).code, aborted);
   }
   EXPECT_THAT(run("", "Lives.OnThePool:Heap.ThenKills").output,
               Not(HasSubstr("ended in an error")));
@@ -115,13 +119,16 @@ TEST_F(Program, WithThreadsCanIsolateAndLimitItsCases) {
               AllOf(is_wholly_shrunk, HasSubstr("a hang")));
 }
 
+#ifndef _WIN32
 TEST_F(Program, WithThreadsAndALockHasItsHangShrunkByTheSupervisor) {
   const Ran ran = run("pool,trylock", "Dies.Stuck", "LAWFUL_CASE_TIME_LIMIT=300ms");
   EXPECT_EQ(ran.code, 1);
   EXPECT_THAT(ran.output, AllOf(HasSubstr("runs in this process"), is_wholly_shrunk,
                                 HasSubstr("The case ended in a hang")));
 }
+#endif
 
+#ifndef _WIN32
 TEST_F(Program, IsStartedAgainOnlyWithTheInputThatItRead) {
   write("input", "y");
   EXPECT_THAT(run("pool,read", "Dies.Segfault <input").output, is_wholly_shrunk);
@@ -130,6 +137,7 @@ TEST_F(Program, IsStartedAgainOnlyWithTheInputThatItRead) {
                   .output,
               AllOf(HasSubstr("has read from standard input"), HasSubstr("OnThePool passed ")));
 }
+#endif
 
 TEST_F(Program, WithThreadsCanIsolateAPlainCheck) {
   const Ran ran = run("pool,plain", "");
@@ -137,10 +145,12 @@ TEST_F(Program, WithThreadsCanIsolateAPlainCheck) {
   EXPECT_EQ(ran.count("ended in an error"), 3U);
 }
 
+#ifndef _WIN32
 TEST_F(Program, WithOneThreadGivesEachIsolatedCaseItsOwnMemory) {
   EXPECT_EQ(run("", "Lives.AndIsAlone", "LAWFUL_ISOLATE=1 LAWFUL_CASES=20").code, 0);
   EXPECT_EQ(run("", "Lives.AndIsAlone", "LAWFUL_CASES=20").code, 1);
 }
+#endif
 
 TEST_F(Program, KeepsASavedHangUntilARunWithALimitPassesIt) {
   const std::string test = "Lives.UnlessItIsSlow";
@@ -152,6 +162,7 @@ TEST_F(Program, KeepsASavedHangUntilARunWithALimitPassesIt) {
   EXPECT_EQ(saved_files().size(), 0U);
 }
 
+#ifndef _WIN32
 TEST_F(Program, KeepsItsExitCodeAndHasASupervisorUnlessThatIsOff) {
   const std::string program =
       "echo shell $$; DOES=parent " + built("tests/startup_subject") + "; echo code $?";
@@ -162,7 +173,9 @@ TEST_F(Program, KeepsItsExitCodeAndHasASupervisorUnlessThatIsOff) {
   EXPECT_EQ(alone.after("parent"), alone.after("shell"));
   EXPECT_EQ(run("", "Dies.InAProbe", "LAWFUL_SUPERVISOR=off").code, 1);
 }
+#endif
 
+#ifndef _WIN32
 TEST_F(Program, IsPassedASignalFromOutsideWhichIsNotShrunk) {
   const Ran ran = shell(
       built("tests/startup_subject") +
@@ -171,5 +184,6 @@ TEST_F(Program, IsPassedASignalFromOutsideWhichIsNotShrunk) {
   EXPECT_THAT(ran.output, AllOf(HasSubstr("code 143"), HasSubstr("stopped by SIGTERM"),
                                 HasSubstr("Running case:"), Not(HasSubstr("Shrink path"))));
 }
+#endif
 
 }  // namespace

@@ -39,7 +39,7 @@ void expect_each_law_catches_its_fault(const lawful::Suite& suite,
 struct Version {
   int n;
 
-  long gap(const Version& other) const { return long{other.n} - n; }
+  std::int64_t gap(const Version& other) const { return std::int64_t{other.n} - n; }
   bool operator==(const Version& other) const {
     if (fault == "equality.is reflexive" && n == 0) return false;
     if (fault == "equality.is symmetric" || fault == "total order.exactly one of <, == and > holds")

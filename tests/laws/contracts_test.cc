@@ -205,8 +205,8 @@ TEST(ContractReport, FlagsWhatCannotHaveFailed) {
   for (int i = 0; i < 3; ++i) LAWFUL_CHECK("thrice", lawful::forall(none, positive));
   const std::string report = lawful::contract_report();
   EXPECT_THAT(report, HasSubstr("precondition \"unreached\"  NEVER REACHED\n"));
-  EXPECT_THAT(report, testing::ContainsRegex(" 3  [^\n]*: check \"thrice\"\n"));
-  EXPECT_THAT(report, testing::ContainsRegex(" 3  [^\n]*: forall  ONLY EVER VACUOUS\n"));
+  EXPECT_THAT(report, contains_match(" 3  [^\n]*: check \"thrice\"\n"));
+  EXPECT_THAT(report, contains_match(" 3  [^\n]*: forall  ONLY EVER VACUOUS\n"));
 }
 
 }  // namespace

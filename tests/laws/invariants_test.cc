@@ -108,6 +108,7 @@ TEST(Contract, ComputesNoOldValueWhenItIsOff) {
 }
 
 // NOLINTNEXTLINE(bugprone-exception-escape): a handler is installed.
+#ifndef _WIN32
 int cannot_throw(int n) noexcept {
   LAWFUL_PRE("natural", n >= 0);
   return n;
@@ -119,6 +120,7 @@ TEST(Attempt, LetsAHandlerGoOnWhereAThrowWouldTerminate) {
   lawful::set_violation_handler(before);
   EXPECT_THAT(message, HasSubstr("natural"));
 }
+#endif
 
 struct Bag {
   virtual ~Bag() = default;

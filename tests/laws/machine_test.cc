@@ -133,7 +133,7 @@ TEST(Machine, LetsLaterStepsUseEarlierResults) {
                                     "files", Open(), [] { return Files(); }, open, close, write),
                                 {.seed = seed});
     EXPECT_EQ(result.final_case.values.size(), 5U) << lawful::report(result);
-    EXPECT_THAT(result.final_case.text(), testing::ContainsRegex("auto r5 = write\\(r[123]\\);$"));
+    EXPECT_THAT(result.final_case.text(), contains_match("auto r5 = write\\(r[123]\\);$"));
   }
 }
 
@@ -218,6 +218,7 @@ TEST(ParallelMachine, ShowsARaceThatIsSeenOnlyOnce) {
   EXPECT_THAT(result.final_case.values, testing::IsEmpty());
 }
 
+#ifdef __linux__
 TEST(ParallelMachine, DoesNotPassOnOneProcessor) {
   cpu_set_t all;
   cpu_set_t one;
@@ -232,6 +233,7 @@ TEST(ParallelMachine, DoesNotPassOnOneProcessor) {
   EXPECT_EQ(result.status, Status::insufficient_coverage);
   EXPECT_THAT(lawful::report(result), HasSubstr("hardly ever overlapped"));
 }
+#endif
 
 TEST(ParallelMachine, RefusesTooFewOrTooManyBranches) {
   EXPECT_MISUSE(lawful::branches(1), "from 2 to 4");

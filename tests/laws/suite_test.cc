@@ -133,11 +133,10 @@ static_assert(lawful::implements<List, lawful::Interface<lawful::Needs<Clear>>> 
               !lawful::provides<Basic, Clear>);
 
 TEST(Interface, NamesEachMissingOperationAndWhoAsksForIt) {
-  EXPECT_THAT(
-      (lawful::missing_from<Misfit, Buffer>()),
-      ElementsAre(testing::MatchesRegex("Misfit lacks the operation `size` as unsigned long "
-                                        "?\\(\\) const, which Sized asks for."),
-                  HasSubstr("`grow`"), HasSubstr("which Clearing asks for")));
+  EXPECT_THAT((lawful::missing_from<Misfit, Buffer>()),
+              ElementsAre(is_match("Misfit lacks the operation `size` as unsigned( long)+ "
+                                   "?\\(\\) const, which Sized asks for."),
+                          HasSubstr("`grow`"), HasSubstr("which Clearing asks for")));
   const std::vector<Result> results = check(lawful::conformance<Misfit, Buffer>());
   ASSERT_EQ(results.size(), 2U);
   EXPECT_EQ(results[0].status, Status::falsified);

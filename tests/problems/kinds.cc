@@ -283,8 +283,9 @@ std::vector<Problem> alternatives() {
           R"({80, "x"})"),
       problem(
           "far in the first range",
-          gen::choice(gen::integer<long>(0, 1L << 40), gen::constant(1L << 50)),
-          [](long n) { return n > 5000; }, "5001"),
+          gen::choice(gen::integer<std::int64_t>(0, 1LL << 40),
+                      gen::constant(std::int64_t{1} << 50)),
+          [](std::int64_t n) { return n > 5000; }, "5001"),
   };
 }
 

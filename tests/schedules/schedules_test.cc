@@ -58,8 +58,7 @@ TEST(Schedules, AreShownWithTheLineOfEachSwitch) {
                                   }),
                               usual);
   EXPECT_THAT(report(result), HasSubstr("The threads took turns, with 1 preemption:"));
-  EXPECT_THAT(result.final_case.threads.table,
-              testing::ContainsRegex("^body +thread 1 +thread 2\n"));
+  EXPECT_THAT(result.final_case.threads.table, contains_match("^body +thread 1 +thread 2\n"));
   EXPECT_THAT(result.final_case.threads.table,
               HasSubstr("schedules_test.cc:" + std::to_string(line) + " PREEMPTED before a write"));
 }

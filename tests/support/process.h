@@ -3,9 +3,19 @@
 
 #include <gmock/gmock.h>
 
+#include <csignal>
 #include <filesystem>
 #include <string>
 #include <vector>
+
+#include "patterns.h"
+
+// The code of a program that has called `abort`.
+#ifdef _WIN32
+inline constexpr int aborted = 3;
+#else
+inline constexpr int aborted = 128 + SIGABRT;
+#endif
 
 struct Ran {
   int code = 0;  // 128 plus the signal, if one ended it.
@@ -26,7 +36,8 @@ class Process : public testing::Test {
   Ran gtest(const std::string& filter, const std::string& environment = "") const;
   Ran runner(const std::string& flags, const std::string& environment = "") const;
 
-  std::vector<std::filesystem::path> saved_files() const;
+  std::vector<std::filesystem::path> saved_files(
+      const std::filesystem::path& cache = ".lawful") const;
   void write(const std::filesystem::path& path, const std::string& text) const;
   std::string read(const std::filesystem::path& path) const;
 

@@ -6,6 +6,8 @@
 #include <string>
 #include <vector>
 
+#include "patterns.h"
+
 namespace gen = lawful::gen;
 using lawful::Gen;
 using lawful::Options;

@@ -289,10 +289,10 @@ Law make_law(std::string_view name, F&& body, const Items&... items) {
   using Given = decltype((Types<>{} + ... + Types<Items>{}));
   if constexpr (Modifier<Function> || is_example<Function>) {
     static_assert(never<F>, "A law's body must come last, after its generators and options.");
-    __builtin_unreachable();
+    LAWFUL_DETAIL_UNREACHABLE;
   } else if constexpr (!(is_gen<Items> || ...) && !HasParameters<Function>) {
     static_assert(never<F>, "A body whose parameters are auto needs generators before it.");
-    __builtin_unreachable();
+    LAWFUL_DETAIL_UNREACHABLE;
   } else if constexpr (!(is_gen<Items> || ...)) {
     return law_over(name, static_cast<F&&>(body), decltype(generated(Parameters<Function>{})){},
                     items...);

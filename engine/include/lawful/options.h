@@ -5,6 +5,8 @@
 #include <cstdint>
 #include <optional>
 
+#include "lawful/detail/compiler.h"
+
 namespace lawful {
 namespace detail {
 
@@ -15,14 +17,12 @@ struct Number {
   constexpr operator T&() { return value; }
   constexpr operator const T&() const { return value; }
   // `cases *= 2` is safe, but here the compiler cannot see that the 2 is a constant.
-#pragma GCC diagnostic push
-#pragma GCC diagnostic ignored "-Wsign-conversion"
-#pragma GCC diagnostic ignored "-Wconversion"
+  LAWFUL_DETAIL_BEGIN_NO_WARNINGS
   constexpr T& operator+=(auto other) { return value = static_cast<T>(value + other); }
   constexpr T& operator-=(auto other) { return value = static_cast<T>(value - other); }
   constexpr T& operator*=(auto other) { return value = static_cast<T>(value * other); }
   constexpr T& operator/=(auto other) { return value = static_cast<T>(value / other); }
-#pragma GCC diagnostic pop
+  LAWFUL_DETAIL_END_NO_WARNINGS
   T value;
 };
 

@@ -24,7 +24,7 @@ constexpr const char* in_generator = "in a generator; use bind or filter there."
 constexpr const char* outside = "outside a case; call it in a law's body.";
 
 // The case of a thread that a body started, or nothing if it cannot be told from others.
-[[gnu::noinline]] CaseContext* case_of_other_thread(const char* function) {
+LAWFUL_DETAIL_NEVER_INLINE CaseContext* case_of_other_thread(const char* function) {
   const Fault unclear{.kind = Fault::Kind::misuse,
                       .message = std::string("lawful::") + function +
                                  " was called on another thread than the body's while the program "
@@ -36,10 +36,10 @@ constexpr const char* outside = "outside a case; call it in a law's body.";
 }
 
 // Its address stands for the calling thread.
-[[gnu::tls_model("initial-exec")]] thread_local const char this_thread = 0;
+LAWFUL_DETAIL_FAST_THREAD_LOCAL thread_local const char this_thread = 0;
 
 // False if the turn does not come, as when a generator waits for a thread that draws.
-[[gnu::noinline]] bool wait_for_turn(std::atomic<const void*>& drawer) {
+LAWFUL_DETAIL_NEVER_INLINE bool wait_for_turn(std::atomic<const void*>& drawer) {
   const auto deadline = std::chrono::steady_clock::now() + std::chrono::seconds(30);
   for (const void* holder = nullptr; !drawer.compare_exchange_strong(holder, &this_thread);
        holder = nullptr) {
@@ -57,11 +57,12 @@ struct Drawing::Spare {
 };
 
 // Four bytes in a token.
-[[gnu::flatten]] std::uint64_t key_of_draw(std::string_view name) {
+LAWFUL_DETAIL_FLATTEN std::uint64_t key_of_draw(std::string_view name) {
   return XXH3_64bits(name.data(), name.size()) >> 36U;
 }
 
-[[gnu::always_inline]] inline Drawing::Turn::Turn(bool takes_turn) : context(CaseContext::own()) {
+LAWFUL_DETAIL_ALWAYS_INLINE inline Drawing::Turn::Turn(bool takes_turn)
+    : context(CaseContext::own()) {
   if (context == nullptr && (context = case_of_other_thread("draw")) == nullptr) {
     take_spare();
     return;
@@ -83,7 +84,7 @@ struct Drawing::Spare {
   if (counts && !takes_turn) context->fingerprint_.reset();
 }
 
-[[gnu::always_inline]] inline Drawing::Turn::~Turn() {
+LAWFUL_DETAIL_ALWAYS_INLINE inline Drawing::Turn::~Turn() {
   if (taken) context->drawer_.store(nullptr, std::memory_order_release);
   delete spare;
 }
@@ -107,7 +108,7 @@ bool Drawing::tries_again() {
     turn_.context->fail_by_exception(Fault::Kind::generator);
     return false;
   }
-  const bool gave_up = is_thrown(typeid(Discard));
+  const bool gave_up = is_discard_thrown();
   if (turn_.spare == nullptr && gave_up) turn_.context->discard(turn_.source->rejection());
   if (turn_.spare == nullptr && !gave_up) turn_.context->fail_by_exception(Fault::Kind::generator);
   if (turn_.spares == most_spares) return false;

@@ -15,7 +15,7 @@
 namespace lawful::detail {
 namespace {
 
-[[gnu::tls_model("initial-exec")]] thread_local CaseContext* this_threads = nullptr;
+LAWFUL_DETAIL_FAST_THREAD_LOCAL thread_local CaseContext* this_threads = nullptr;
 
 Fault fault_of(const Failure& failure) {
   return {Fault::Kind::claim, failure.label(), failure.what(), failure.place().file_name(),
@@ -94,6 +94,18 @@ bool skip_case(const std::string& reason) {
   return CaseContext::reach([&](CaseContext& context) { context.skip(reason); }, &unclear);
 }
 
+bool is_discard_thrown() {
+  // Throwing it again takes a microsecond.
+  if (const std::type_info* type = type_of_thrown()) return *type == typeid(Discard);
+  try {
+    if (std::current_exception()) throw;
+  } catch (const Discard&) {
+    return true;
+  } catch (...) {
+  }
+  return false;
+}
+
 CaseContext::CaseContext(const Definition& law) : law_(law), body_(*law.body) {
   [[maybe_unused]] static const bool once = (platform::before_each_fork(prepare_fork), true);
   const std::lock_guard lock(registry().mutex);
@@ -161,7 +173,7 @@ void CaseContext::fail_by_result() { fail({.message = "The law returned false."}
 
 void CaseContext::fail_by_exception(Fault::Kind kind) {
   // Rethrowing to look would double the cost of a discard.
-  if (is_thrown(typeid(Discard)) && !is_clean()) return;
+  if (is_discard_thrown() && !is_clean()) return;
   try {
     throw;
   } catch (const Failure& failure) {

@@ -35,8 +35,8 @@ Schedule schedule_of(const Input& input) {
 }
 
 // Where the body is called from has a part in a random schedule, so it is always from here.
-[[gnu::noinline]] bool run_scheduled(CaseContext& context, const Schedule& schedule,
-                                     Interleaving& interleaving) {
+LAWFUL_DETAIL_NEVER_INLINE bool run_scheduled(CaseContext& context, const Schedule& schedule,
+                                              Interleaving& interleaving) {
   interleaving = {};
   bool simply_passed = false;
   const auto tell = [&] { context.tell_of_change(); };

@@ -84,7 +84,8 @@ Fault LastWords::explain(const platform::Ending& ending, const std::string& erro
   for (auto line = lines.begin(); line != lines.end(); ++line) {
     if (tells_of_corrupt_heap(*line) && (ending.signal != 0 || signal > 0))
       return {Fault::Kind::crash, std::string(corrupt_heap_label), *line};
-    if (absl::StrContains(*line, ": Assertion ") || line->starts_with("terminate called")) {
+    if (absl::StrContains(*line, ": Assertion ") || line->starts_with("Assertion failed") ||
+        line->starts_with("terminate called") || line->starts_with("libc++abi: ")) {
       fault.label += ": " + *line;
       if (line + 1 != lines.end() && absl::StrContains(line[1], "what():")) fault.message = line[1];
       return fault;

@@ -75,6 +75,8 @@ class Watchdog {
 
 std::string hang_text(std::chrono::milliseconds limit);
 
+struct WorkerPlan;
+
 struct InProcessPlan {
   // When to look for leaks, and for damage to the heap.
   enum class Audit : std::uint8_t { never, at_finish, after_each_call };
@@ -84,6 +86,8 @@ struct InProcessPlan {
   std::function<std::shared_ptr<Position>()> take_position{};
   // Told of each change to a case that is being taken down, and whether its record can be read.
   std::function<void(const Outcome&, bool with_record)> on_change{};
+  // For a system that can shelter a case only in a fresh start.
+  std::function<WorkerPlan()> way_to_law{};
 };
 
 std::unique_ptr<Executor> in_process(const Definition& law, InProcessPlan plan = {});

@@ -176,7 +176,10 @@ class InProcess final : public Executor {
   }
 
   std::unique_ptr<Executor> sheltered(std::chrono::milliseconds limit) const override {
-    return in_workers({.law = &law_, .rules = {.case_time_limit = limit}, .copies_anyway = true});
+    WorkerPlan plan{.law = &law_, .copies_anyway = true};
+    if (!platform::has_fork && plan_.way_to_law) plan = plan_.way_to_law();
+    plan.rules.case_time_limit = limit;
+    return in_workers(std::move(plan));
   }
 
   std::unique_ptr<Executor> untouched() const override { return untouched_copies(law_, {}); }
@@ -220,7 +223,8 @@ class InProcess final : public Executor {
                          : context_.run();
   }
 
-  [[gnu::noinline]] bool run_fresh_schedule(std::uint64_t seed, std::uint64_t index, Tally& tally) {
+  LAWFUL_DETAIL_NEVER_INLINE bool run_fresh_schedule(std::uint64_t seed, std::uint64_t index,
+                                                     Tally& tally) {
     const bool simply_passed = run_scheduled(context_, fresh_schedule(seed, index), interleaving_);
     tally.findings.is_partial = tally.findings.is_partial || interleaving_.may_vary();
     if (context_.is_clean()) tally.add(index, interleaving_);

@@ -70,7 +70,7 @@ void serve(Channel& channel, const Definition& law, bool may_copy) {
 
   // Copies of a fresh start are far cheaper than more fresh starts.
   const bool holds_back = platform::sanitizers_hold_back();
-  const bool copies = may_copy && !holds_back && platform::has_one_thread();
+  const bool copies = may_copy && !holds_back && platform::can_be_copied();
   Progress progress;
   using Audit = InProcessPlan::Audit;
   const std::unique_ptr<Executor> executor =

@@ -348,7 +348,7 @@ std::chrono::milliseconds patience_for_now(std::chrono::milliseconds most) {
 std::unique_ptr<Executor> in_workers(WorkerPlan plan) {
   const bool copies =
       plan.law != nullptr &&
-      (plan.copies_anyway || (!platform::sanitizers_hold_back() && platform::has_one_thread()));
+      (plan.copies_anyway || (!platform::sanitizers_hold_back() && platform::can_be_copied()));
   if (!copies && platform::has_used_up_input())
     throw NoWorker("a fresh start of the program would lack what it has read from standard input");
   try {
@@ -359,7 +359,7 @@ std::unique_ptr<Executor> in_workers(WorkerPlan plan) {
 }
 
 std::unique_ptr<Executor> untouched_copies(const Definition& law, WorkerRules rules) {
-  if (!platform::has_one_thread() || platform::sanitizers_hold_back()) return nullptr;
+  if (!platform::can_be_copied() || platform::sanitizers_hold_back()) return nullptr;
   rules.isolates = true;
   try {
     return in_workers({.law = &law, .rules = rules, .stays_untouched = true});

@@ -2,8 +2,8 @@
 // itself, to take the place of the runtime's own weak ones.
 //
 // A sanitizer calls them while it holds locks that instrumented code needs. So this file is never
-// instrumented, and reads a report with no help from inline functions that other files share.
-#include "posix.h"
+// instrumented, and reads a report with no call of an inline function that other files share.
+#include "system.h"
 
 namespace lawful::detail::platform {
 namespace {
@@ -39,7 +39,7 @@ void read_report(const char* text) {
   if (headline == nullptr) headline = after(text, "WARNING: ");
   if (headline == nullptr) return;
   keep_first(report_in_hand->headline, headline);
-  __atomic_fetch_add(reinterpret_cast<std::uint64_t*>(&sanitizer_reports), 1, __ATOMIC_SEQ_CST);
+  sanitizer_reports.fetch_add(1);
   has_lasting_report = true;
   if (after(headline, "ThreadSanitizer") == nullptr) notice_death(by_sanitizer);
 }
@@ -50,7 +50,7 @@ void read_report(const char* text) {
 extern "C" {
 
 // The linker is asked for this, and so takes the rest.
-[[gnu::visibility("hidden")]] void lawful_sanitizer_hooks() {}
+LAWFUL_DETAIL_UNSHARED void lawful_sanitizer_hooks() {}
 
 void __sanitizer_on_print(const char* text) { read_report(text); }
 

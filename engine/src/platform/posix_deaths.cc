@@ -1,9 +1,6 @@
 // Gives a dying process one last act.
-#include <fcntl.h>
-#include <sched.h>
 #include <sys/mman.h>
-#include <sys/prctl.h>
-#include <sys/syscall.h>
+#include <sys/time.h>
 #include <unistd.h>
 
 #include <algorithm>
@@ -11,25 +8,22 @@
 #include <csignal>
 #include <cstdlib>
 #include <mutex>
+#include <utility>
 
 #include "posix.h"
 
 namespace lawful::detail::platform {
 namespace {
 
-constexpr std::array signals{SIGSEGV, SIGBUS, SIGFPE, SIGILL, SIGABRT, SIGTRAP, SIGPIPE};
-
-constinit std::mutex mutex;
-int watches = 0;
-std::array<struct sigaction, signals.size()> previous{};
-std::atomic<void (*)(int)> current_act = nullptr;
-std::atomic<pid_t> watched = 0;  // A child that the law makes, for a death test say, is not.
+constinit std::mutex watch_mutex;
+std::array<struct sigaction, deadly_signals.size()> previous{};
 
 void on_signal(int signal, siginfo_t* info, void* /*context*/) {
   const int saved_errno = errno;
   notice_death(signal);
   // A fault happens again on return. A signal that was sent, or a trap, has to be raised anew.
-  const auto at = static_cast<std::size_t>(std::ranges::find(signals, signal) - signals.begin());
+  const auto at =
+      static_cast<std::size_t>(std::ranges::find(deadly_signals, signal) - deadly_signals.begin());
   ::sigaction(signal, &previous[at], nullptr);
   if (info->si_code <= 0 || signal == SIGTRAP) ::raise(signal);
   errno = saved_errno;
@@ -37,9 +31,7 @@ void on_signal(int signal, siginfo_t* info, void* /*context*/) {
 
 // The program's destructors must not run under a law that is half done.
 void on_exit_call(int code, void* /*argument*/) {
-  if (current_act == nullptr || watched != ::getpid()) return;
-  notice_death(by_exit);
-  exit_at_once(code);
+  if (notice_death(by_exit)) exit_at_once(code);
 }
 
 // A handler needs a stack of its own to run after an overflow. Pages that go unused cost nothing.
@@ -64,65 +56,95 @@ class SignalStack {
   void* memory_ = MAP_FAILED;
 };
 
-}  // namespace
+// A framework may keep a time limit with SIGALRM, and jump out of the law.
+using Handlers = std::array<struct sigaction, deadly_signals.size() + 1>;
+Handlers first_handlers{};
 
-void notice_death(int cause) {
-  const auto act = current_act.load();
-  if (act != nullptr && watched == ::getpid()) act(cause);
+Handlers exchange_handlers(const Handlers* wanted) {
+  Handlers old{};
+  for (std::size_t i = 0; i < old.size(); ++i)
+    ::sigaction(i < deadly_signals.size() ? deadly_signals[i] : SIGALRM,
+                wanted != nullptr ? &(*wanted)[i] : nullptr, &old[i]);
+  return old;
 }
 
-void stop_watching_deaths() { current_act = nullptr; }
+// A handler that is sealed off may throw, crash, give up or wait for ever. A call of `exit` from
+// within it goes on with the next one.
+void leave_handler(int signal) {
+  // Ticks are lost while the process waits for a processor, so no quick handler gets this many.
+  constexpr int most_ticks = 5;
+  static thread_local int ticks = 0;
+  if (signal == SIGALRM && ++ticks < most_ticks) return;
+  ticks = 0;
+  std::exit(1);
+}
+
+void leave_handlers_that_fail() {
+  struct sigaction leaving{};
+  leaving.sa_handler = leave_handler;
+  leaving.sa_flags = SA_NODEFER | SA_RESTART;
+  for (const int signal : {SIGSEGV, SIGBUS, SIGFPE, SIGILL, SIGTRAP, SIGSYS, SIGALRM})
+    ::sigaction(signal, &leaving, nullptr);
+  const sigset_t none{};
+  ::pthread_sigmask(SIG_SETMASK, &none, nullptr);
+  const itimerval ticking{{0, 20'000}, {0, 20'000}};
+  ::setitimer(ITIMER_REAL, &ticking, nullptr);
+}
+
+}  // namespace
 
 DeathWatch::DeathWatch(void (*last_act)(int cause)) {
   cover_thread();
-  const std::lock_guard lock(mutex);
-  current_act = last_act;
-  if (const pid_t process = ::getpid(); watched.exchange(process) != process) {
-    ::on_exit(on_exit_call, nullptr);
-    std::at_quick_exit([] { notice_death(by_exit); });
-  }
-  if (watches++ > 0) return;
+  const std::lock_guard lock(watch_mutex);
+  if (static pid_t done_in = 0; std::exchange(done_in, ::getpid()) != ::getpid())
+    call_on_exit(on_exit_call);
+  if (!begin_watch(last_act)) return;
   struct sigaction ours{};
   ours.sa_sigaction = on_signal;
   ours.sa_flags = SA_SIGINFO | SA_ONSTACK | SA_RESTART;
-  for (std::size_t i = 0; i < signals.size(); ++i) {
-    ::sigaction(signals[i], &ours, &previous[i]);
-    if (previous[i].sa_handler == SIG_IGN) ::sigaction(signals[i], &previous[i], nullptr);
+  for (std::size_t i = 0; i < deadly_signals.size(); ++i) {
+    ::sigaction(deadly_signals[i], &ours, &previous[i]);
+    if (previous[i].sa_handler == SIG_IGN) ::sigaction(deadly_signals[i], &previous[i], nullptr);
   }
 }
 
 DeathWatch::~DeathWatch() {
-  const std::lock_guard lock(mutex);
-  if (--watches > 0) return;
-  current_act = nullptr;
-  for (std::size_t i = 0; i < signals.size(); ++i) {
+  const std::lock_guard lock(watch_mutex);
+  if (!end_watch()) return;
+  for (std::size_t i = 0; i < deadly_signals.size(); ++i) {
     struct sigaction current{};
-    ::sigaction(signals[i], &previous[i], &current);
-    if (current.sa_sigaction != on_signal) ::sigaction(signals[i], &current, nullptr);
+    ::sigaction(deadly_signals[i], &previous[i], &current);
+    if (current.sa_sigaction != on_signal) ::sigaction(deadly_signals[i], &current, nullptr);
   }
 }
 
 void DeathWatch::cover_thread() { static thread_local const SignalStack stack; }
 
-int leave_copy(FunctionRef<void()> work) {
-  // The C library keeps the thread's number here, and the copy's differs.
-  int* own_number = nullptr;
-  ::prctl(PR_GET_TID_ADDRESS, &own_number);
-  // Not fork, which runs handlers that take locks.
-  const long copy = ::syscall(SYS_clone, CLONE_PARENT | SIGCHLD, 0, 0, 0, 0);
-  if (copy != 0) return static_cast<int>(copy);
-  if (own_number != nullptr) *own_number = ::gettid();
-  ::prctl(PR_SET_PDEATHSIG, SIGKILL);
-  // The numbers stay taken, so that nothing meant for an old file can reach a new one.
-  const int nowhere = ::open("/dev/null", O_RDWR);
-  constexpr int most_files = 4096;
-  for (int file = 0; file < most_files; ++file) {
-    if (::fcntl(file, F_GETFD) >= 0) ::dup2(nowhere, file);
+void note_first_handlers() { first_handlers = exchange_handlers(nullptr); }
+
+std::shared_ptr<void> use_first_handlers() {
+  // Under a watch they are in use already, behind its own.
+  if (is_watching_deaths()) return nullptr;
+  return {nullptr, [old = exchange_handlers(&first_handlers)](void* /*nothing*/) {
+            exchange_handlers(&old);
+          }};
+}
+
+// In a copy of a process, the handlers belong to the original.
+void exit_through_handlers() {
+  ::dup2(STDERR_FILENO, STDOUT_FILENO);
+  leave_handlers_that_fail();
+  // What a handler throws must not get back into the program. The compiler would take it that
+  // nothing
+  // can be thrown, if it saw the call.
+  void (*const volatile exit)(int) = std::exit;
+  for (const bool is_sealed = seal(); is_sealed;) {
+    try {
+      exit(1);
+    } catch (...) {  // The next call goes on with the next handler.
+    }
   }
-  for (const int signal : signals) std::signal(signal, SIG_DFL);
-  ::prctl(PR_SET_DUMPABLE, 0);
-  work();
-  ::_exit(0);
+  exit_bare(1);
 }
 
 }  // namespace lawful::detail::platform

@@ -2,8 +2,8 @@
 #include <fcntl.h>
 #include <poll.h>
 #include <sys/mman.h>
-#include <sys/prctl.h>
 #include <sys/resource.h>
+#include <sys/stat.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -34,14 +34,6 @@ struct ChildSignal {
   }
 };
 
-// A worker must leave the result and shard files of the real run alone.
-bool belongs_to_test_runner(std::string_view variable) {
-  constexpr std::array prefixes{"GTEST_",           "TEST_SHARD_", "TEST_TOTAL_SHARDS=",
-                                "XML_OUTPUT_FILE=", "TESTBRIDGE_", "TEST_PREMATURE_EXIT_FILE="};
-  return std::ranges::any_of(prefixes,
-                             [&](const char* each) { return variable.starts_with(each); });
-}
-
 std::vector<char*> pointers_to(const std::vector<std::string>& words) {
   std::vector<char*> pointers;
   pointers.reserve(words.size() + 1);
@@ -65,22 +57,32 @@ void pass_on(int signal, siginfo_t* info, void* /*context*/) {
 
 SharedMemory::SharedMemory(std::size_t size, bool for_fresh_start) : size_(size) {
   if (for_fresh_start) {
-    file_ = checked(::memfd_create("lawful", MFD_CLOEXEC), "memfd_create");
-    checked(::ftruncate(file_, static_cast<off_t>(size)), "ftruncate");
+    file_ = new_memory_file();
+    checked(::ftruncate(static_cast<int>(file_), static_cast<off_t>(size)), "ftruncate");
   }
   data_ = ::mmap(nullptr, size, PROT_READ | PROT_WRITE,
-                 MAP_SHARED | (for_fresh_start ? 0 : MAP_ANONYMOUS), file_, 0);
+                 MAP_SHARED | (for_fresh_start ? 0 : MAP_ANONYMOUS), static_cast<int>(file_), 0);
   if (data_ == MAP_FAILED) checked(-1, "mmap");
 }
 
 SharedMemory::~SharedMemory() {
   ::munmap(data_, size_);
-  if (file_ >= 0) ::close(file_);
+  if (file_ >= 0) ::close(static_cast<int>(file_));
+}
+
+void* open_shared_memory(std::uint64_t number) {
+  const auto file = static_cast<int>(number);
+  struct stat facts{};
+  ::fstat(file, &facts);
+  void* memory = ::mmap(nullptr, static_cast<std::size_t>(facts.st_size), PROT_READ | PROT_WRITE,
+                        MAP_SHARED, file, 0);
+  return memory == MAP_FAILED ? nullptr : (::close(file), memory);
 }
 
 std::string Ending::text() const {
   switch (signal) {
-    case 0: return "exit with code " + std::to_string(code);
+    case 0:
+      return code == unknown_code ? "a call of exit" : "exit with code " + std::to_string(code);
     case SIGSEGV: return "SIGSEGV (a bad address or a stack overflow)";
     case SIGABRT: return "SIGABRT (abort)";
     case SIGBUS: return "SIGBUS (a bad address)";
@@ -99,91 +101,90 @@ bool Ending::may_be_from_heap() const {
   return signal == SIGABRT || signal == SIGSEGV || signal == SIGBUS;
 }
 
-// Returns in both processes, with an id of 0 in the child.
-void Process::spawn(bool stands_in) {
+struct Process::System {
+  // Returns in both processes, with an id of 0 in the child.
+  void spawn(bool stands_in);
+
+  pid_t id = 0;
+  int streams[2] = {-1, -1};
+  std::shared_ptr<void> sees_children_end;
+};
+
+void Process::System::spawn(bool stands_in) {
   {
     static std::mutex mutex;
     static auto& shared = *new std::weak_ptr<void>;
     const std::lock_guard lock(mutex);
-    if (!(sees_children_end_ = shared.lock()))
-      shared = sees_children_end_ = std::make_shared<ChildSignal>();
+    if (!(sees_children_end = shared.lock()))
+      shared = sees_children_end = std::make_shared<ChildSignal>();
   }
   // Bazel forbids a test to make process groups, and ends a test's processes itself.
   const bool leads_group = !stands_in && std::getenv("TEST_SRCDIR") == nullptr;
   std::array<std::array<int, 2>, 2> pipes{};
   for (std::size_t i = 0; i < 2 && !stands_in; ++i) {
-    checked(::pipe2(pipes[i].data(), O_CLOEXEC), "pipe");
-    ::fcntl(streams_[i] = pipes[i][0], F_SETFL, O_NONBLOCK);
+    checked(::pipe(pipes[i].data()), "pipe");
+    for (const int end : pipes[i]) ::fcntl(end, F_SETFD, FD_CLOEXEC);
+    ::fcntl(streams[i] = pipes[i][0], F_SETFL, O_NONBLOCK);
   }
   flush_output();
   const pid_t parent = ::getpid();
-  id_ = ::fork();
+  id = ::fork();
   const int error = errno;
-  if (leads_group && id_ >= 0) ::setpgid(id_, id_);
+  if (leads_group && id >= 0) ::setpgid(id, id);
   for (std::size_t i = 0; i < 2 && !stands_in; ++i) {
-    if (id_ == 0) ::dup2(pipes[i][1], static_cast<int>(i) + 1);
+    if (id == 0) ::dup2(pipes[i][1], static_cast<int>(i) + 1);
     ::close(pipes[i][1]);
-    if (id_ <= 0) ::close(std::exchange(streams_[i], -1));
+    if (id <= 0) ::close(std::exchange(streams[i], -1));
   }
-  if (id_ < 0) throw std::system_error(error, std::generic_category(), "fork");
-  if (id_ > 0) return;
-  ::prctl(PR_SET_PDEATHSIG, SIGKILL);
+  if (id < 0) throw std::system_error(error, std::generic_category(), "fork");
+  if (id > 0) return;
+  end_with_parent();
   if (::getppid() != parent) ::_exit(1);
   ::sigaction(SIGCHLD, &ChildSignal::programs, nullptr);
   const rlimit no_core{0, 0};
   if (!stands_in) ::setrlimit(RLIMIT_CORE, &no_core);
 }
 
-Process::Process(FunctionRef<void()> work) {
-  spawn(false);
-  if (id_ > 0) return;
-  sees_children_end_.reset();
+Process::Process(int adopted) : system_(std::make_shared<System>()) { system_->id = adopted; }
+
+Process::Process(FunctionRef<void()> work) : Process(0) {
+  system_->spawn(false);
+  if (system_->id > 0) return;
+  system_->sees_children_end.reset();
   work();
   exit_at_once(0);
 }
 
-Process::Process(const Launch& launch) {
-  // Of two variables with one name, the first counts.
-  std::vector<std::string> variables = launch.variables;
-  variables.push_back(std::string(role_variable) + "=" + launch.role + " " +
-                      std::to_string(launch.memory.file_));
-  try {
-    if (!launch.stands_in) temporary_ = new_temporary_folder();
-  } catch (const std::system_error&) {  // Then the program has no use for one either.
-  }
-  for (const std::string name : {"TMPDIR=", "TEST_TMPDIR="}) {
-    if (!temporary_.empty()) variables.push_back(name + temporary_.string());
-  }
-  std::ranges::copy_if(
-      startup().environment, std::back_inserter(variables),
-      [&](std::string_view each) { return launch.stands_in || !belongs_to_test_runner(each); });
+Process::Process(const Launch& launch) : Process(0) {
+  const std::vector<std::string> variables =
+      environment_for(launch, static_cast<std::uint64_t>(launch.memory.file_), temporary_);
+  // Input from a file can be read again. Any other has been used up, or is not ours to take.
+  const std::string input = input_is_file() ? path_of_input() : "/dev/null";
   const std::string program = program_path();
   const std::vector<char*> arguments = pointers_to(launch.arguments);
   const std::vector<char*> environment = pointers_to(variables);
 
-  spawn(launch.stands_in);
-  if (id_ > 0) return;
+  system_->spawn(launch.stands_in);
+  if (system_->id > 0) return;
   if (!launch.stands_in) {
-    // Input from a file can be read again. Any other has been used up, or is not ours to take.
-    ::dup2(::open(input_is_file() ? "/proc/self/fd/0" : "/dev/null", O_RDONLY | O_CLOEXEC),
-           STDIN_FILENO);
+    ::dup2(::open(input.c_str(), O_RDONLY | O_CLOEXEC), STDIN_FILENO);
     const sigset_t none{};
     ::sigprocmask(SIG_SETMASK, &none, nullptr);
   }
-  ::fcntl(launch.memory.file_, F_SETFD, 0);
+  ::fcntl(static_cast<int>(launch.memory.file_), F_SETFD, 0);
   if (startup().folder.empty() || ::chdir(startup().folder.c_str()) == 0)
     ::execve(program.c_str(), arguments.data(), environment.data());
   ::_exit(127);
 }
 
 Process::~Process() {
-  if (id_ > 0) {
-    ::kill(-id_, SIGKILL);
-    ::kill(id_, SIGKILL);
-    while (::waitpid(id_, nullptr, 0) < 0 && errno == EINTR) {
+  if (system_->id > 0) {
+    ::kill(-system_->id, SIGKILL);
+    ::kill(system_->id, SIGKILL);
+    while (::waitpid(system_->id, nullptr, 0) < 0 && errno == EINTR) {
     }
   }
-  for (const int stream : streams_) {
+  for (const int stream : system_->streams) {
     if (stream >= 0) ::close(stream);
   }
   std::error_code ignored;
@@ -192,12 +193,12 @@ Process::~Process() {
 
 std::unique_ptr<Process> Process::stand_in() {
   auto copy = std::make_unique<Process>(0);
-  copy->spawn(true);
-  return copy->id_ == 0 ? nullptr : std::move(copy);
+  copy->system_->spawn(true);
+  return copy->system_->id == 0 ? nullptr : std::move(copy);
 }
 
 Ending Process::attend(FunctionRef<bool()> must_end, bool& interrupted) {
-  attended = id_;
+  attended = system_->id;
   struct sigaction passing{};
   passing.sa_sigaction = pass_on;
   passing.sa_flags = SA_SIGINFO;
@@ -206,32 +207,31 @@ Ending Process::attend(FunctionRef<bool()> must_end, bool& interrupted) {
     ::sigaction(passed_on[i], &passing, &previous[i]);
   sigset_t child_ended{};
   sigset_t mask{};
-  ::sigaddset(&child_ended, SIGCHLD);
+  sigaddset(&child_ended, SIGCHLD);
   ::sigprocmask(SIG_BLOCK, &child_ended, &mask);
   while (!ending()) {
-    const timespec moment{0, 10'000'000};
-    ::sigtimedwait(&child_ended, nullptr, &moment);
-    if (must_end()) ::kill(id_, SIGKILL);
+    await_blocked_signal(child_ended, std::chrono::milliseconds(10));
+    if (must_end()) ::kill(system_->id, SIGKILL);
   }
   ::sigprocmask(SIG_SETMASK, &mask, nullptr);
   for (std::size_t i = 0; i < passed_on.size(); ++i)
     ::sigaction(passed_on[i], &previous[i], nullptr);
   interrupted =
       last_from_outside != 0 && (ending_->signal == 0 || ending_->signal == last_from_outside);
-  ::waitpid(std::exchange(id_, 0), nullptr, 0);
+  ::waitpid(std::exchange(system_->id, 0), nullptr, 0);
   return *ending_;
 }
 
 void Process::wait(std::chrono::microseconds time) {
-  std::array<pollfd, 2> streams{{{streams_[0], POLLIN, 0}, {streams_[1], POLLIN, 0}}};
-  const timespec span{0, time.count() * 1000};
-  if (::ppoll(streams.data(), streams.size(), &span, nullptr) <= 0) return;
+  std::array<pollfd, 2> streams{
+      {{system_->streams[0], POLLIN, 0}, {system_->streams[1], POLLIN, 0}}};
+  if (!await_streams(streams, time)) return;
   for (std::size_t i = 0; i < 2; ++i) {
     if (streams[i].revents == 0) continue;
     std::array<char, 1U << 16U> buffer;  // All that a pipe holds.
-    const ssize_t size = ::read(streams_[i], buffer.data(), buffer.size());
+    const ssize_t size = ::read(system_->streams[i], buffer.data(), buffer.size());
     if (size > 0) printed_[i].append(buffer.data(), static_cast<std::size_t>(size));
-    if (size == 0) ::close(std::exchange(streams_[i], -1));
+    if (size == 0) ::close(std::exchange(system_->streams[i], -1));
   }
 }
 
@@ -239,18 +239,16 @@ std::optional<Ending> Process::ending() {
   // It is not reaped yet, so that its id cannot go to another process before we are done with it.
   siginfo_t info{};
   if (ending_) return ending_;
-  if (::waitid(P_PID, static_cast<id_t>(id_), &info, WEXITED | WNOHANG | WNOWAIT) != 0)
+  if (::waitid(P_PID, static_cast<id_t>(system_->id), &info, WEXITED | WNOHANG | WNOWAIT) != 0)
     return ending_ = Ending{.signal = SIGKILL};
   if (info.si_pid == 0) return std::nullopt;
   return ending_ = info.si_code == CLD_EXITED ? Ending{.code = info.si_status}
                                               : Ending{.signal = info.si_status};
 }
 
-std::string Process::take_printed(int stream) { return std::exchange(printed_[stream - 1], {}); }
-
 void end_as(const Ending& ending) {
   flush_output();
-  ::prctl(PR_SET_DUMPABLE, 0);
+  leave_no_core_dump();
   const rlimit no_core{0, 0};
   ::setrlimit(RLIMIT_CORE, &no_core);
   const sigset_t none{};

@@ -1,70 +1,41 @@
 // What the sanitizers have found. hooks.cc is told of it first.
 #include <absl/strings/ascii.h>
 #include <absl/strings/match.h>
-#include <dlfcn.h>
-#include <link.h>
-#include <malloc.h>
-#include <unistd.h>
 
 #include <algorithm>
 #include <cstdio>
 #include <cstring>
 #include <mutex>
 
-#include "posix.h"
-
-// NOLINTBEGIN(bugprone-reserved-identifier, readability-identifier-naming)
-extern "C" {
-[[gnu::weak]] void __asan_init();
-[[gnu::weak]] void __tsan_flush_memory();  // `lawful::threads` has the better-known ones too.
-[[gnu::weak]] void __msan_init();
-[[gnu::weak]] void __ubsan_handle_add_overflow();
-[[gnu::weak]] void __ubsan_get_current_report_data(const char** kind, const char** message,
-                                                   const char** file, unsigned* line,
-                                                   unsigned* column, char** address);
-[[gnu::weak]] int __lsan_do_recoverable_leak_check();
-[[gnu::weak]] void __sanitizer_set_report_path(const char* path);
-}
-// NOLINTEND(bugprone-reserved-identifier, readability-identifier-naming)
+#include "system.h"
 
 namespace lawful::detail::platform {
+
+#define LAWFUL_OF_SANITIZER(name, ...) \
+  LAWFUL_DETAIL_IF_LINKED(name, "__" #name, "__" #name, __VA_ARGS__)
+LAWFUL_OF_SANITIZER(asan_init, void())
+LAWFUL_OF_SANITIZER(tsan_flush_memory, void())  // `lawful::threads` has the better-known ones too.
+LAWFUL_OF_SANITIZER(msan_init, void())
+LAWFUL_OF_SANITIZER(ubsan_handle_add_overflow, void())
+LAWFUL_OF_SANITIZER(ubsan_get_current_report_data,
+                    void(const char** kind, const char** message, const char** file, unsigned* line,
+                         unsigned* column, char** address))
+LAWFUL_OF_SANITIZER(lsan_do_recoverable_leak_check, int())
+LAWFUL_OF_SANITIZER(sanitizer_set_report_path, void(const char* path))
+
 namespace {
 
 SanitizerReport own_report;
 std::atomic<std::uint64_t> reports_when_armed = 0;
 
-// A place in the source, as the compiler lays it out for UBSan. Once UBSan has reported the place,
-// it sets every bit of the column.
-struct Place {
-  const char* file;
-  unsigned line;
-  unsigned column;
-};
-
-constinit std::mutex places_mutex;
-std::vector<Place>& reported_places() {
-  static auto& places = *new std::vector<Place>;
-  return places;
+std::mutex& places_mutex() {
+  static auto& mutex = *new std::mutex;
+  return mutex;
 }
 
-// Looks through the writable data of one loaded file.
-__attribute__((no_sanitize("address", "thread", "undefined"))) int restore_columns(
-    dl_phdr_info* file, std::size_t /*size*/, void* /*data*/) {
-  for (int i = 0; i < file->dlpi_phnum; ++i) {
-    const auto& segment = file->dlpi_phdr[i];
-    if (segment.p_type != PT_LOAD || (segment.p_flags & PF_W) == 0) continue;
-    const std::uintptr_t start = file->dlpi_addr + segment.p_vaddr;
-    for (std::uintptr_t at = start + -start % alignof(Place);
-         at + sizeof(Place) <= start + segment.p_filesz; at += alignof(Place)) {
-      auto* place = reinterpret_cast<Place*>(at);  // NOLINT(performance-no-int-to-ptr)
-      if (place->column != ~0U) continue;
-      for (const Place& reported : reported_places()) {
-        if (place->file == reported.file && place->line == reported.line)
-          place->column = reported.column;
-      }
-    }
-  }
-  return 0;
+std::vector<ReportedPlace>& reported_places() {
+  static auto& places = *new std::vector<ReportedPlace>;
+  return places;
 }
 
 bool checks_leaks() {
@@ -75,7 +46,7 @@ bool checks_leaks() {
                                     absl::StrContains(options, "detect_leaks=false"));
     };
     // Under a tracer, a check would end the process.
-    return __lsan_do_recoverable_leak_check != nullptr && !turns_off("ASAN_OPTIONS") &&
+    return lsan_do_recoverable_leak_check() != nullptr && !turns_off("ASAN_OPTIONS") &&
            !turns_off("LSAN_OPTIONS") && tracer().empty();
   }();
   return checks;
@@ -87,9 +58,9 @@ bool checks_heap() {
 }
 
 // A pointer that a finished call has left on the stack would hide its leak.
-__attribute__((noinline, no_sanitize("address"))) void wipe_stack() {
-  char unused[1U << 15U];
-  ::explicit_bzero(unused, sizeof unused);
+LAWFUL_DETAIL_NEVER_INLINE LAWFUL_DETAIL_UNSANITIZED void wipe_stack() {
+  volatile std::uint64_t unused[1U << 12U];
+  for (volatile std::uint64_t& word : unused) word = 0;
 }
 
 }  // namespace
@@ -119,31 +90,32 @@ const SanitizerReport& sanitizer_report() { return *report_in_hand; }
 void keep_sanitizer_reports_in(SanitizerReport& shared) { report_in_hand = &shared; }
 
 void keep_sanitizers_out_of_their_log() {
-  if (__sanitizer_set_report_path != nullptr) __sanitizer_set_report_path("stderr");
+  if (sanitizer_set_report_path() != nullptr) sanitizer_set_report_path()("stderr");
 }
 
 void remember_undefined_behaviour() {
   const char* kind = nullptr;
   const char* message = nullptr;
   char* address = nullptr;
-  Place place{};
-  __ubsan_get_current_report_data(&kind, &message, &place.file, &place.line, &place.column,
+  ReportedPlace place{};
+  ubsan_get_current_report_data()(&kind, &message, &place.file, &place.line, &place.column,
                                   &address);
-  const std::lock_guard lock(places_mutex);
+  const std::lock_guard lock(places_mutex());
   reported_places().push_back(place);
   if (report_in_hand->headline[0] == '\0' && message[0] != '\0') {
     std::snprintf(report_in_hand->headline, sizeof report_in_hand->headline,
                   "%s:%u:%u: runtime error: %c%s", place.file, place.line, place.column,
                   absl::ascii_tolower(static_cast<unsigned char>(message[0])), message + 1);
   }
+  has_lasting_report = has_lasting_report || !can_restore_places;
   ++sanitizer_reports;
 }
 
 void rearm_sanitizers() {
   if (reports_when_armed.load(std::memory_order_relaxed) == sanitizer_reports) return;
-  const std::lock_guard lock(places_mutex);
+  const std::lock_guard lock(places_mutex());
   reports_when_armed = sanitizer_reports.load();
-  if (!reported_places().empty()) ::dl_iterate_phdr(restore_columns, nullptr);
+  if (!reported_places().empty()) restore_places(reported_places());
   reported_places().clear();
   *report_in_hand = {};
 }
@@ -155,31 +127,22 @@ std::uint64_t measure_leaks(bool quietly) {
   static std::mutex mutex;
   const std::lock_guard lock(mutex);
   std::optional<Muted> muted;
-  if (quietly) muted.emplace(STDERR_FILENO);
+  if (quietly) muted.emplace(2);
   wipe_stack();
   leaked_bytes = 0;
-  return __lsan_do_recoverable_leak_check() == 0 ? 0 : 1 + leaked_bytes;
-}
-
-std::vector<std::string> heap_check_variables() {
-  // glibc's checking allocator cannot take the place of any other.
-  Dl_info allocator{};
-  if (::dladdr(::dlsym(RTLD_DEFAULT, "malloc"), &allocator) == 0 ||
-      !absl::StrContains(allocator.dli_fname, "/libc.so"))
-    return {};
-  return {"MALLOC_CHECK_=3", "LD_PRELOAD=libc_malloc_debug.so.0"};
+  return lsan_do_recoverable_leak_check()() == 0 ? 0 : 1 + leaked_bytes;
 }
 
 void check_heap() {
-  if (checks_heap()) ::malloc_trim(0);
+  if (checks_heap()) walk_heap();
 }
 
 std::vector<std::string> sanitizers() {
   std::vector<std::string> names;
-  if (__asan_init != nullptr) names.emplace_back("address");
-  if (__tsan_flush_memory != nullptr) names.emplace_back("thread");
-  if (__msan_init != nullptr) names.emplace_back("memory");
-  if (__ubsan_handle_add_overflow != nullptr) names.emplace_back("undefined");
+  if (asan_init() != nullptr) names.emplace_back("address");
+  if (tsan_flush_memory() != nullptr) names.emplace_back("thread");
+  if (msan_init() != nullptr) names.emplace_back("memory");
+  if (ubsan_handle_add_overflow() != nullptr) names.emplace_back("undefined");
   if (checks_leaks()) names.emplace_back("leak");
   if (checks_heap()) names.emplace_back("heap");
   return names;

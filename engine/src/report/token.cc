@@ -11,9 +11,18 @@
 #include "lawful/show.h"
 #include "lawful/source.h"
 
+static_assert(XXH_VERSION_NUMBER >= 800, "Tokens need xxHash 0.8 or later, which settled XXH3.");
+
 namespace lawful {
 namespace detail {
 namespace {
+
+std::uint64_t with_bytes_reversed(std::uint64_t number) {
+  std::uint64_t reversed = 0;
+  for (std::size_t byte = 0; byte < sizeof number; ++byte, number >>= 8U)
+    reversed = reversed << 8U | (number & 0xFFU);
+  return reversed;
+}
 
 constexpr char version = '1';
 constexpr std::size_t mark_size = 3;
@@ -54,7 +63,7 @@ std::uint64_t number_of(shrink::Nodes record, std::size_t at) {
   const shrink::Node& node = record[at];
   switch (node.kind) {
     case Kind::integer: return node.value << 1U ^ (0 - (node.value >> 63U));
-    case Kind::real: return __builtin_bswap64(node.value);
+    case Kind::real: return with_bytes_reversed(node.value);
     case Kind::group: return shrink::count_subtrees(shrink::subtree(record, at).subspan(1));
     default: return node.value;
   }
@@ -128,7 +137,7 @@ shrink::Record record_in(std::string_view packed) {
     std::uint64_t children = 0;
     switch (node.kind) {
       case Kind::integer: node.value = number >> 1U ^ (0 - (number & 1U)); break;
-      case Kind::real: node.value = __builtin_bswap64(number); break;
+      case Kind::real: node.value = with_bytes_reversed(number); break;
       case Kind::branch:
       case Kind::draw: children = 1; break;
       case Kind::group: node.value = 0; [[fallthrough]];

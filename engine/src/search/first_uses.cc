@@ -16,13 +16,13 @@ Untouched::Untouched(const Plan& plan, const Executor& executor) {
     return;
   static std::atomic<bool> has_run_law = false;
   const bool is_used = has_run_law.exchange(true) || plan.may_follow_other_tests;
-  if (plan.fresh_starts && (is_used || !platform::has_one_thread())) {
+  if (plan.fresh_starts && (is_used || !platform::can_be_copied())) {
     fresh_starts_ = plan.fresh_starts;
     return;
   }
   executor_ = executor.untouched();
   if (is_used) obstacle_ = "other laws have run in this process";
-  if (!platform::has_one_thread()) obstacle_ = "this process had threads before the law";
+  if (!platform::can_be_copied()) obstacle_ = "this process had threads before the law";
 }
 
 Executor* Untouched::executor() {

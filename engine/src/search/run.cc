@@ -430,7 +430,9 @@ void add_remark(Result& result, const std::string& line) {
 }
 
 std::uint64_t fresh_seed() {
-  static thread_local std::random_device device;
+  static std::mutex mutex;
+  static std::random_device device;
+  const std::lock_guard lock(mutex);
   return device();
 }
 

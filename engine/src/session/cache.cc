@@ -47,12 +47,14 @@ struct Ledger {
 }  // namespace
 
 fs::path Cache::folder_in(const std::string& cache, const std::string& law) const {
-  return folder_of_law(cache, fs::path(platform::startup().arguments[0]).filename(), law);
+  return folder_of_law(platform::path_of(cache), platform::program_name(), law);
 }
 
 std::string Cache::program() const {
   std::error_code ignored;
-  std::string text = fs::proximate(platform::program_path(), config_.cache, ignored);
+  std::string text = platform::text_of(
+      fs::proximate(platform::path_of(platform::text_of(platform::program_path())),
+                    platform::path_of(config_.cache), ignored));
   for (const std::string& argument : place_.own_arguments) text += " " + argument;
   // They can silence any report.
   for (const char* variable :
@@ -82,8 +84,8 @@ void Cache::load_folder(const fs::path& folder, std::uint32_t mark, std::vector<
     if (entry->path().extension() == ".case") paths.push_back(entry->path());
   }
   if (error && error != std::errc::no_such_file_or_directory)
-    say("Warning: the saved cases in " + folder.string() + " cannot be read (" + error.message() +
-        ").\n");
+    say("Warning: the saved cases in " + platform::text_of(folder) + " cannot be read (" +
+        error.message() + ").\n");
   std::ranges::sort(paths);
   for (const fs::path& path : paths) {
     try {
@@ -91,7 +93,7 @@ void Cache::load_folder(const fs::path& folder, std::uint32_t mark, std::vector<
       if (!saved.token.empty() && mark_in(packed_in(saved.token)) != mark)
         throw Misuse("The token belongs to another law.");
       if (saved.hang_milliseconds > 0 && config_.options.case_time_limit.count() == 0) {
-        say("Law " + law_ + ": passing over the hang in " + path.string() +
+        say("Law " + law_ + ": passing over the hang in " + platform::text_of(path) +
             ", as there is no case-time-limit\n");
         continue;
       }
@@ -104,7 +106,8 @@ void Cache::load_folder(const fs::path& folder, std::uint32_t mark, std::vector<
     } catch (const Misuse& misuse) {
       // Another run may have just replaced it.
       if (fs::exists(path, error))
-        say("Warning: ignoring the damaged file " + path.string() + ". " + misuse.what() + "\n");
+        say("Warning: ignoring the damaged file " + platform::text_of(path) + ". " + misuse.what() +
+            "\n");
     }
   }
 }
@@ -127,7 +130,7 @@ void Cache::passed(std::size_t index, bool stale) {
     file.passed = stale ? file.saved.program == program() : could_have_shown(file.saved);
     if (stale && file.saved.ordinal == ordinal_ && sharers_ == 1) {
       say("Warning: a saved case of " + law_ + " no longer fits its generators" +
-          (file.passed ? ", and is dropped: " : ": ") + file.path.string() + "\n");
+          (file.passed ? ", and is dropped: " : ": ") + platform::text_of(file.path) + "\n");
     }
   }
 }
@@ -149,7 +152,7 @@ void Cache::keep(SavedCase saved) {
           file.superseded || (file.saved.token == saved.token && file.saved.program.empty());
   } catch (const std::system_error& error) {
     writable_ = false;
-    say("Warning: the failure cannot be saved in " + folder.string() + " (" +
+    say("Warning: the failure cannot be saved in " + platform::text_of(folder) + " (" +
         error.code().message() + ").\n");
   }
 }
@@ -184,7 +187,7 @@ std::string Cache::file_of(const std::string& token) {
   try {
     if (!written_.contains(token))
       written_[token] = save_case(platform::new_temporary_folder(), law_, {token});
-    return written_[token].string();
+    return platform::text_of(written_[token]);
   } catch (const std::system_error&) {
     return {};
   }

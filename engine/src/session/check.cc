@@ -26,7 +26,7 @@ Place current_place() {
 std::unique_ptr<Executor> any_workers(WorkerPlan plan) {
   try {
     // No fresh start can reach a check that is in the body of another law.
-    if (CaseContext::own() == nullptr || platform::has_one_thread()) return in_workers(plan);
+    if (CaseContext::own() == nullptr || platform::can_be_copied()) return in_workers(plan);
   } catch (const NoWorker&) {  // A copy is as good, unless the law needs the other threads.
     if (platform::sanitizers_hold_back()) throw Misuse(blind_pass);
   }
@@ -36,20 +36,18 @@ std::unique_ptr<Executor> any_workers(WorkerPlan plan) {
   return in_workers(plan);
 }
 
-Result run_here(const Definition& law, const Plan& plan) {
+Result run_here(const Definition& law, const Plan& plan, InProcessPlan here = {}) {
   Observer nobody;
   const bool is_blind = platform::sanitizers_hold_back();
-  const Result result = run(law, plan, *in_process(law), nobody);
+  const Result result = run(law, plan, *in_process(law, std::move(here)), nobody);
   return is_blind && result.passed() ? misuse_result(result.law, blind_pass) : result;
 }
 
 Result run_in_workers(const Definition& law, const Plan& plan, const WorkerPlan& workers) {
-  if (const std::string other = platform::other_framework();
-      !other.empty() && frameworks().empty()) {
-    throw Misuse("An assertion of " + other + "'s would be lost in a worker; " +
-                 (other == "Catch2" ? "include <lawful/catch2.h>."
-                                    : "run this law with lawful::run, in a program of its own."));
-  }
+  if (const std::string header = platform::missing_adapter();
+      !header.empty() && frameworks().empty())
+    throw Misuse("An assertion of the test framework would be lost in a worker; include " + header +
+                 ".");
   Observer nobody;
   return run(law, plan, *any_workers(workers), nobody);
 }
@@ -69,8 +67,9 @@ Result run_findably(const Definition& law, Plan plan) {
       .patience = patience_for_now({})};
   plan.may_follow_other_tests = place.may_follow_other_tests;
   if (!place.test.empty()) plan.fresh_starts = [&] { return untouched_starts(workers); };
-  const Result result =
-      needs_workers(options) ? run_in_workers(law, plan, workers) : run_here(law, plan);
+  const Result result = needs_workers(options)
+                            ? run_in_workers(law, plan, workers)
+                            : run_here(law, plan, {.way_to_law = [&] { return workers; }});
   remember_check(identity, result);
   return result;
 }
@@ -81,8 +80,10 @@ Result run_plainly(const Definition& law, const Plan& plan) {
     validate(plan.options);
     const bool may_race_on_first_use =
         thread_control() != nullptr && CaseContext::own() == nullptr && place_in_framework();
-    return needs_workers(plan.options) || may_race_on_first_use ? run_findably(law, plan)
-                                                                : run_here(law, plan);
+    const bool explains_in_fresh_start = !platform::has_fork && plan.options.explain;
+    return needs_workers(plan.options) || may_race_on_first_use || explains_in_fresh_start
+               ? run_findably(law, plan)
+               : run_here(law, plan);
   } catch (const std::exception& error) {
     return misuse_result(law.id(), error.what());
   }

@@ -1,37 +1,13 @@
 #include "session/commands.h"
 
-#include <absl/strings/ascii.h>
 #include <absl/strings/str_cat.h>
-#include <absl/strings/str_format.h>
 #include <absl/strings/str_join.h>
-#include <absl/strings/str_replace.h>
 
 #include <algorithm>
 
 #include "execute/worker.h"
 
 namespace lawful::detail {
-namespace {
-
-// One word for a POSIX shell, whatever is in it.
-std::string quoted(const std::string& word) {
-  const auto plain = [](char c) {
-    return absl::ascii_isalnum(static_cast<unsigned char>(c)) ||
-           std::string_view("_-./=@:,+%").find(c) != std::string_view::npos;
-  };
-  if (!word.empty() && std::ranges::all_of(word, plain)) return word;
-  if (printable(word) == word && word.find_first_of("\n\t") == std::string::npos) {
-    const std::size_t value = word.starts_with("--") ? word.find('=') + 1 : 0;
-    return word.substr(0, value) + "'" + absl::StrReplaceAll(word.substr(value), {{"'", "'\\''"}}) +
-           "'";
-  }
-  // A report is one printable line, so the shell has to make such bytes itself.
-  std::string octal;
-  for (const char c : word) absl::StrAppendFormat(&octal, "\\%03o", static_cast<unsigned char>(c));
-  return "\"$(printf '" + octal + "')\"";
-}
-
-}  // namespace
 
 PinLine pin_in_suite(const Law& law) {
   return {".with(" + show(law.definition().key()) + ", lawful::pin("};
@@ -45,16 +21,26 @@ std::string ShellCommands::command(Values values, Setting::Echo echo) const {
       values.emplace_back(setting->name, value);
     }
   }
-  std::vector<std::string> words = first_;
+  platform::Variables variables;
+  for (const std::string& each : first_)
+    variables.emplace_back(each.substr(0, each.find('=')), each.substr(each.find('=') + 1));
+  std::vector<std::string> words = arguments_for(host_.place);
   for (const auto& [name, value] : values) {
-    if (!host_.settings_are_flags)
-      words.push_back(find_setting(name)->variable() + "=" + quoted(value));
+    if (host_.settings_are_flags) {
+      words.push_back("--" + std::string(name) + "=" + value);
+    } else {
+      variables.emplace_back(find_setting(name)->variable(), value);
+    }
   }
-  for (const std::string& argument : arguments_for(host_.place)) words.push_back(quoted(argument));
-  for (const auto& [name, value] : values) {
-    if (host_.settings_are_flags) words.push_back("--" + std::string(name) + "=" + quoted(value));
-  }
-  return absl::StrJoin(words, " ");
+  // Bazel runs a test in a folder that is gone afterwards.
+  const std::string target = platform::variable("TEST_TARGET");
+  if (target.empty()) return platform::shell_command(variables, words);
+  std::vector<std::string> of_bazel{"bazel", "test", target, "--test_output=all",
+                                    "--test_sharding_strategy=disabled"};
+  for (const auto& [name, value] : variables)
+    of_bazel.push_back("--test_env=" + name + "=" + value);
+  for (std::size_t i = 1; i < words.size(); ++i) of_bazel.push_back("--test_arg=" + words[i]);
+  return platform::shell_command({}, of_bazel);
 }
 
 std::string ShellCommands::reference(const std::string& token) const {

@@ -37,7 +37,7 @@ void CorpusFolder::save(const std::vector<const shrink::Record*>& kept, bool pru
     }
   } catch (const std::system_error& error) {
     is_writable_ = false;
-    return say("Warning: the corpus cannot be saved in " + folder_.string() + " (" +
+    return say("Warning: the corpus cannot be saved in " + platform::text_of(folder_) + " (" +
                error.code().message() + ").\n");
   }
   const std::vector<fs::path> all = files();
@@ -59,7 +59,8 @@ std::vector<shrink::Record> CorpusFolder::load() {
     } catch (const Misuse& misuse) {
       std::error_code ignored;
       if (fs::exists(path, ignored))
-        say("Warning: dropping the damaged file " + path.string() + ". " + misuse.what() + "\n");
+        say("Warning: dropping the damaged file " + platform::text_of(path) + ". " + misuse.what() +
+            "\n");
     }
   }
   return records;

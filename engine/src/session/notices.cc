@@ -11,7 +11,11 @@
 namespace lawful::detail {
 namespace {
 
-constinit std::mutex mutex;
+std::mutex& board_mutex() {
+  static auto& mutex = *new std::mutex;
+  return mutex;
+}
+
 std::atomic<std::uint64_t> last_number = 0;
 
 // A thread that dies belongs to its own law, or else most likely to the latest.
@@ -55,7 +59,7 @@ void Notices::stop_watching() {
 void Notices::post(Kind kind, std::string_view bytes) const {
   if (board_ == nullptr) return;
   const std::string message = encode(number_).append(bytes);
-  const std::lock_guard lock(mutex);
+  const std::lock_guard lock(board_mutex());
   board_->notices.send(kind, message, wait_a_moment);
 }
 
@@ -80,7 +84,7 @@ void Notices::chalk(const Whereabouts& here) {
 std::shared_ptr<Position> Notices::take_position(std::chrono::milliseconds limit) {
   platform::DeathWatch::cover_thread();
   if (board_ == nullptr) return nullptr;
-  const std::lock_guard lock(mutex);
+  const std::lock_guard lock(board_mutex());
   Board::Thread* const end = board_->threads() + board_->threads_used;
   Board::Thread* thread =
       std::find_if(board_->threads(), end, [](const Board::Thread& each) { return each.law == 0; });

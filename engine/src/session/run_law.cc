@@ -30,7 +30,8 @@ bool takes_given_case(const Outline& law, const Config& config) {
 void fix_paths(Config& config) {
   for (std::string* path : {&config.cache, &config.second_cache, &config.log, &config.fuzz_input}) {
     std::error_code ignored;
-    if (!path->empty()) *path = std::filesystem::absolute(*path, ignored).string();
+    if (!path->empty())
+      *path = platform::text_of(std::filesystem::absolute(platform::path_of(*path), ignored));
   }
 }
 
@@ -76,10 +77,11 @@ class Executors {
 
  private:
   std::unique_ptr<Executor> here(Audit audit) {
-    return in_process(law_, {audit, [this] {
-                               return notices_ != nullptr
-                                          ? notices_->take_position(options_.case_time_limit)
-                                          : nullptr;
+    const auto take_position = [this] {
+      return notices_ != nullptr ? notices_->take_position(options_.case_time_limit) : nullptr;
+    };
+    return in_process(law_, {.audit = audit, .take_position = take_position, .way_to_law = [this] {
+                               return session_.worker_plan(&law_);
                              }});
   }
 
@@ -118,12 +120,12 @@ Reported run_job(const Definition& law, Job job) {
   if (!is_seeded) options.seed = job.host.announced_seed ? *job.host.announced_seed : fresh_seed();
   Plan plan = session.make_plan(!is_seeded);
   plan.may_follow_other_tests = job.host.place.may_follow_other_tests;
-  if (!job.config.log.empty()) platform::append(job.config.log, "");
+  if (!job.config.log.empty()) platform::append(platform::path_of(job.config.log), "");
   if (!plan.only && job.host.announced_seed != *options.seed)
     say(StrCat("Law ", law.id(), ": seed ", *options.seed, "\n"));
   if (const std::size_t count = plan.saved.size(); count > 0) {
     say(StrCat("Law ", law.id(), ": trying ", count, " saved case", count == 1 ? "" : "s",
-               " first, from ", session.folder_loaded().string(), "\n"));
+               " first, from ", platform::text_of(session.folder_loaded()), "\n"));
   }
 
   std::shared_ptr<Notices> notices;

@@ -57,12 +57,13 @@ SavedCase parse_saved_case(std::string_view text) {
 std::string read_file(const fs::path& path) {
   try {
     if (fs::file_size(path) > longest_token)
-      throw Misuse("The file " + path.string() + " is larger than the limit of 64 MiB.");
+      throw Misuse("The file " + platform::text_of(path) + " is larger than the limit of 64 MiB.");
     std::ifstream file(path, std::ios::binary);
     if (!file) throw std::system_error(errno, std::generic_category());
     return {std::istreambuf_iterator<char>(file), {}};
   } catch (const std::system_error& error) {
-    throw Misuse("The file " + path.string() + " cannot be read (" + error.code().message() + ").");
+    throw Misuse("The file " + platform::text_of(path) + " cannot be read (" +
+                 error.code().message() + ").");
   }
 }
 

@@ -30,7 +30,7 @@ Plan Session::make_plan(bool loads) {
   } else if (!config.resume.empty()) {
     plan.only = {Origin::resumed, config.resume};
   } else if (!config.fuzz_input.empty()) {
-    plan.only = {Origin::fuzzed, read_file(config.fuzz_input)};
+    plan.only = {Origin::fuzzed, read_file(platform::path_of(config.fuzz_input))};
   } else if (loads) {
     plan.saved = cache_.load(mark_of(law_.key()));
   }
@@ -131,7 +131,8 @@ void Session::running_ahead(const std::vector<shrink::Record>& candidates) {
 
 void Session::ran(const Outcome& outcome, Origin origin) {
   if (wants_every_case())
-    platform::append(job_.config.log, case_json(id_, run_start_, outcome, origin));
+    platform::append(platform::path_of(job_.config.log),
+                     case_json(id_, run_start_, outcome, origin));
 }
 
 void say(const std::string& text) {

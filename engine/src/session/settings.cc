@@ -78,8 +78,9 @@ void choose_shard(Config& config, Text text) {
 }
 
 std::string parse_token(Text text) {
-  std::string token = text.starts_with('@') ? read_saved_case(std::string(text.substr(1))).token
-                                            : std::string(text);
+  std::string token = text.starts_with('@')
+                          ? read_saved_case(platform::path_of(text.substr(1))).token
+                          : std::string(text);
   if (token.empty()) throw Misuse("The file holds no token, so only the cache can run it.");
   packed_in(token);
   return token;
@@ -160,6 +161,8 @@ std::size_t distance(Text from, Text to) {
 
 }  // namespace
 
+bool is_path(std::string_view text) { return text.find_first_of("/\\") != std::string_view::npos; }
+
 bool is_off(std::string_view text) {
   const std::string word = folded(text);
   return word == "0" || word == "off" || word == "no" || word == "false";
@@ -185,7 +188,8 @@ const Setting* find_setting(std::string_view name) {
 
 Settings Settings::from_environment() {
   Settings settings;
-  for (const std::string_view variable : platform::environment()) {
+  for (const std::string& whole : platform::environment()) {
+    const std::string_view variable = whole;
     if (variable.size() < 7 || variable[6] != '_' ||
         !absl::StartsWithIgnoreCase({variable.data(), variable.size()}, "LAWFUL_"))
       continue;
@@ -197,7 +201,7 @@ Settings Settings::from_environment() {
       continue;
     if (name == supervisor_variable) {
       // A supervised program sets it to its own path.
-      if (value.starts_with('/') || is_off(value) || is_on(value)) continue;
+      if (is_path(value) || is_off(value) || is_on(value)) continue;
       throw Misuse("Cannot use " + printable(variable) + ": it must be on or off.");
     }
     const Setting* setting =
@@ -232,9 +236,9 @@ Config Settings::configure(const Options& options) const {
   // A count from outside beats a duration in the code.
   if (has("cases")) config.options.duration = {};
   // Bazel forbids a test to change its working folder, and keeps what it puts in this one.
-  if (const char* outputs = std::getenv("TEST_UNDECLARED_OUTPUTS_DIR");
-      outputs != nullptr && *outputs != '\0')
-    config.second_cache = std::exchange(config.cache, std::string(outputs) + "/" + config.cache);
+  if (const std::string outputs = platform::variable("TEST_UNDECLARED_OUTPUTS_DIR");
+      !outputs.empty())
+    config.second_cache = std::exchange(config.cache, outputs + "/" + config.cache);
   for (const auto& [place, value] : given) table[place].apply(config, value);
   return config;
 }

@@ -131,14 +131,13 @@ void become_supervised(void* memory) {
 
 // A debugger would stay with the supervisor, and it shows a crash better than a report does.
 bool is_wanted() {
-  const char* setting = std::getenv(supervisor_variable);
-  return (setting == nullptr || !is_off(setting)) && !platform::is_in_debugger();
+  return !is_off(platform::variable(supervisor_variable)) && !platform::is_in_debugger();
 }
 
-// A copy of a process has only one thread. So if a library has started others before the program's
+// If no copy can be made, as on Windows or if a library has started threads before the program's
 // own initialisers, the program is started over.
 void split(bool can_start_over) {
-  const bool copies = platform::has_one_thread();
+  const bool copies = platform::can_be_copied();
   if (!copies && !can_start_over) return;
   try {
     static auto& memories = *new std::vector<std::unique_ptr<platform::SharedMemory>>;
@@ -167,11 +166,11 @@ void supervise_from_start() {
   if (startup.role == "worker" || own_board() != nullptr || !is_wanted()) return;
   // A program that starts itself again, for a death test say, gets the very process that it asks
   // for.
-  const std::string path = platform::program_path();
-  const char* given = std::getenv(supervisor_variable);
-  if (given != nullptr && given == path) return;
+  const std::string path = platform::text_of(platform::program_path());
+  const std::string given = platform::variable(supervisor_variable);
+  if (given == path) return;
   startup.role == "program" ? become_supervised(startup.memory) : split(true);
-  if (given == nullptr || given[0] == '/') platform::set_variable(supervisor_variable, path);
+  if (given.empty() || is_path(given)) platform::set_variable(supervisor_variable, path);
 }
 
 bool supervise_from_now() {

@@ -83,6 +83,7 @@ struct Arbitrary<T> {
 };
 
 template <detail::OneOf<absl::int128, absl::uint128> T>
+  requires(!detail::Wide<T>)
 struct Arbitrary<T> {
   static Gen<T> generator() {
     using Native =

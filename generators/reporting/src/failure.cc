@@ -1,6 +1,8 @@
 #include "lawful/failure.h"
 
+#if __has_include(<cxxabi.h>)
 #include <cxxabi.h>
+#endif
 
 #include <atomic>
 #include <cstdlib>
@@ -32,18 +34,27 @@ bool announce(const Failure& failure) {
   return listener == nullptr || listener(failure);
 }
 
+#if __has_include(<cxxabi.h>)
 std::string demangled(const std::type_info& type) {
   const std::unique_ptr<char, void (*)(void*)> name(
       abi::__cxa_demangle(type.name(), nullptr, nullptr, nullptr), std::free);
   return name ? name.get() : type.name();
 }
 
+const std::type_info* type_of_thrown() { return abi::__cxa_current_exception_type(); }
+#else
+std::string demangled(const std::type_info& type) { return type.name(); }
+
+const std::type_info* type_of_thrown() { return nullptr; }
+#endif
+
 Thrown current_thrown() {
-  const std::string type = demangled(*abi::__cxa_current_exception_type());
+  const std::string type =
+      type_of_thrown() != nullptr ? demangled(*type_of_thrown()) : "an unknown type";
   try {
     throw;
   } catch (const std::exception& error) {
-    return {type, error.what()};
+    return {type_of_thrown() != nullptr ? type : demangled(typeid(error)), error.what()};
   } catch (const std::string& text) {
     return {"std::string", text};
   } catch (const char* text) {
@@ -51,11 +62,6 @@ Thrown current_thrown() {
   } catch (...) {
     return {type, ""};
   }
-}
-
-bool is_thrown(const std::type_info& type) {
-  const std::type_info* thrown = abi::__cxa_current_exception_type();
-  return thrown != nullptr && *thrown == type;
 }
 
 std::string place_text(const std::source_location& place) {

@@ -22,11 +22,10 @@ std::string_view last_name_in(std::string_view text) {
 
 }  // namespace
 
-// g++ writes "Values = {A::x, (A)1}]", and clang "Values = <A::x, (A)1>]".
+// g++ writes "{A::x, (A)1}", clang "<A::x, (A)1>", and MSVC "A::x,(enum A)0x1".
 std::vector<Enumerator> enumerators_in(const char* signature, Scan scan) {
-  std::string_view list = signature;
-  list.remove_prefix(list.find("Values = ") + 10);
-  list.remove_suffix(2);
+  std::string_view list = argument_in(signature);
+  if (list.starts_with('{') || list.starts_with('<')) list = list.substr(1, list.size() - 2);
   std::vector<Enumerator> found;
   int depth = 0;
   for (std::size_t at = 0, place = 0; at <= list.size() && place < scan.count(); ++at) {
@@ -56,8 +55,8 @@ void Printer::enumerator(const char* type_signature, Int128 value,
 
 // The signature ends with the field's name, and then only with brackets.
 std::string field_in(std::string_view signature) {
-  const std::string_view text = signature.substr(0, signature.find_last_not_of("]})") + 1);
-  return std::string(last_name_in(text));
+  const std::string_view text = argument_in(signature);
+  return std::string(last_name_in(text.substr(0, text.find_last_not_of("]})") + 1)));
 }
 
 void Printer::designator(const char* signature) { out_.append("." + field_in(signature) + " = "); }

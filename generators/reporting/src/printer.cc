@@ -19,7 +19,7 @@ namespace {
 
 void append_number(std::string& out, std::uint64_t value, int base = 10, std::size_t width = 0) {
   std::array<char, 24> digits{};
-  char* const end = std::to_chars(digits.begin(), digits.end(), value, base).ptr;
+  char* const end = std::to_chars(digits.data(), digits.data() + digits.size(), value, base).ptr;
   const auto length = static_cast<std::size_t>(end - digits.data());
   out.append(width - std::min(width, length), '0').append(digits.data(), length);
 }
@@ -32,8 +32,8 @@ void append_real(std::string& out, T value, const char* type, const char* suffix
     return;
   }
   std::array<char, 48> buffer{};
-  const std::string_view text(buffer.data(),
-                              std::to_chars(buffer.begin(), buffer.end(), value).ptr);
+  const std::string_view text(
+      buffer.data(), std::to_chars(buffer.data(), buffer.data() + buffer.size(), value).ptr);
   out.append(text)
       .append(text.find_first_of(".e") == std::string_view::npos ? ".0" : "")
       .append(suffix);
@@ -71,8 +71,7 @@ void replace_all(std::string& text, std::string_view from, std::string_view to) 
 }  // namespace
 
 std::string type_in(std::string_view signature) {
-  const std::size_t start = signature.find("T = ") + 4;
-  std::string name(signature.substr(start, signature.size() - start - 1));
+  std::string name(argument_in(signature));
   using Spelling = std::pair<std::string_view, std::string_view>;
   for (const auto& [from, to] : std::initializer_list<Spelling>{
            {"__cxx11::", ""},
@@ -80,6 +79,11 @@ std::string type_in(std::string_view signature) {
            {"_V2::", ""},
            {"{anonymous}::", ""},
            {"(anonymous namespace)::", ""},
+           {"`anonymous-namespace'::", ""},
+           {"<class ", "<"},
+           {"<struct ", "<"},
+           {",class ", ", "},
+           {",struct ", ", "},
            {" >", ">"},
            {"basic_string<char, std::char_traits<char>, std::allocator<char>>", "string"},
            {"basic_string<char>", "string"},
@@ -90,7 +94,7 @@ std::string type_in(std::string_view signature) {
            {"short int", "short"}}) {
     replace_all(name, from, to);
   }
-  return name;
+  return name.starts_with("enum ") ? name.substr(5) : name;
 }
 
 Printer::Printer(std::size_t limit) : limit_(limit) {}

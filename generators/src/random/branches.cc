@@ -29,7 +29,8 @@ std::size_t RandomChooser::branch(Alternatives alternatives) {
   return logged(fresh_branch(alternatives));
 }
 
-[[gnu::always_inline]] inline std::size_t RandomChooser::fresh_branch(Alternatives alternatives) {
+LAWFUL_DETAIL_ALWAYS_INLINE inline std::size_t RandomChooser::fresh_branch(
+    Alternatives alternatives) {
   const std::size_t count = alternatives.count;
   if (alternatives.totals != nullptr) {
     const std::span totals(alternatives.totals, count);

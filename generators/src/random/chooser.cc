@@ -71,7 +71,7 @@ void RandomChooser::start(std::uint64_t run_seed, std::uint64_t index) {
   new_lengths_.clear();
 }
 
-[[gnu::always_inline]] inline void RandomChooser::restyle(std::uint64_t bits) {
+LAWFUL_DETAIL_ALWAYS_INLINE inline void RandomChooser::restyle(std::uint64_t bits) {
   static constexpr std::array<std::uint8_t, 8> odds{0, 0, 0, 8, 32, 64, 128, 128};
   static constexpr std::array<std::uint8_t, 8> signs{0, 0, 0, 0, 1, 1, 1, 2};
   static constexpr std::array<std::uint8_t, 8> spans{1, 2, 4, 8, 16, 24, 48, 100};
@@ -96,7 +96,7 @@ void RandomChooser::start(std::uint64_t run_seed, std::uint64_t index) {
   }
 }
 
-[[gnu::noinline]] void RandomChooser::grow_log(std::size_t count) {
+LAWFUL_DETAIL_NEVER_INLINE void RandomChooser::grow_log(std::size_t count) {
   if (position_ + count > most_choices) source_->overflow(false);
   capacity_ = std::min(std::bit_ceil(position_ + count + 255), most_choices);
   auto larger = std::make_unique_for_overwrite<std::uint64_t[]>(capacity_);
@@ -118,7 +118,8 @@ inline Mode RandomChooser::next_mode() {
 }
 
 template <Mode M>
-[[gnu::flatten]] std::uint64_t RandomChooser::pick_in(RandomChooser& self, const Bounds& bounds) {
+LAWFUL_DETAIL_FLATTEN std::uint64_t RandomChooser::pick_in(RandomChooser& self,
+                                                           const Bounds& bounds) {
   IntegerPicker picker{self.random_, bounds,
                        self.style_,  self.history(self.position_),
                        self.pool_,   self.memory_.integer};
@@ -133,14 +134,15 @@ std::uint64_t RandomChooser::integer(const Bounds& bounds) {
   return echoing() ? echo_integer(bounds) : fresh_integer(bounds);
 }
 
-[[gnu::noinline]] std::uint64_t RandomChooser::echo_integer(const Bounds& bounds) {
+LAWFUL_DETAIL_NEVER_INLINE std::uint64_t RandomChooser::echo_integer(const Bounds& bounds) {
   const bool differs = echo_.begin == echo_differs_at_;
   const std::uint64_t value = echo() + (differs ? 2 * random_.below(2) - 1 : 0);
   return bounds.contains(value) && (!differs || random_.one_in(2)) ? logged(value)
                                                                    : fresh_integer(bounds);
 }
 
-[[gnu::always_inline]] inline std::uint64_t RandomChooser::fresh_integer(const Bounds& bounds) {
+LAWFUL_DETAIL_ALWAYS_INLINE inline std::uint64_t RandomChooser::fresh_integer(
+    const Bounds& bounds) {
   const std::uint64_t width = bounds.max - bounds.min;
   if (bounds.meaning != Meaning::none && bounds.role != Role::index) [[unlikely]] {
     if (const auto edge =
@@ -179,7 +181,7 @@ std::uint64_t RandomChooser::integer(const Bounds& bounds) {
   return pickers[static_cast<std::size_t>(next_mode())](*this, bounds);
 }
 
-[[gnu::noinline]] std::uint64_t RandomChooser::pick_character(const Bounds& bounds) {
+LAWFUL_DETAIL_NEVER_INLINE std::uint64_t RandomChooser::pick_character(const Bounds& bounds) {
   const unsigned which = random_.below(256) < style_.rare_odds ? style_.dice.rare_characters
                                                                : style_.dice.usual_characters;
   return logged(CharacterPicker(which, style_.seed(), bounds).pick(random_));
@@ -211,8 +213,8 @@ double RandomChooser::real(const RealBounds& bounds) {
   return memory_.real;
 }
 
-[[gnu::always_inline]] inline std::size_t RandomChooser::fresh_length(Lengths lengths,
-                                                                      std::size_t width) {
+LAWFUL_DETAIL_ALWAYS_INLINE inline std::size_t RandomChooser::fresh_length(Lengths lengths,
+                                                                           std::size_t width) {
   if (lengths.max == lengths.min) return lengths.min;
   // Most sequences of a case share its habit: short, long or anything.
   static constexpr std::array<std::uint64_t, 8> longest{
@@ -270,8 +272,8 @@ void RandomChooser::spread_keys_over(std::size_t length) {
   style_.span = static_cast<std::uint8_t>(std::min<std::size_t>(2 * length, 255));
 }
 
-[[gnu::always_inline]] inline std::size_t RandomChooser::length_of_members(Lengths lengths,
-                                                                           bool are_steps) {
+LAWFUL_DETAIL_ALWAYS_INLINE inline std::size_t RandomChooser::length_of_members(Lengths lengths,
+                                                                                bool are_steps) {
   if (is_winding_down()) return lengths.min;
   if (echoing()) [[unlikely]] {
     const std::uint64_t length = echo();
@@ -318,7 +320,7 @@ std::span<const std::uint64_t> RandomChooser::fill(const Bounds& bounds, Lengths
   return values;
 }
 
-[[gnu::always_inline]] inline std::span<const std::uint64_t> RandomChooser::fill_sequence(
+LAWFUL_DETAIL_ALWAYS_INLINE inline std::span<const std::uint64_t> RandomChooser::fill_sequence(
     const Bounds& bounds, Lengths lengths, bool keys) {
   if (echoing()) [[unlikely]] {
     const std::size_t length = logged(length_of_members(lengths, false));

@@ -38,7 +38,7 @@ struct IntegerPicker {
 
   // Calls `use` with a function that picks in `mode`, so that a loop asks for the mode only once.
   template <class Use>
-  [[gnu::always_inline]] auto with(Mode mode, Use use) {
+  LAWFUL_DETAIL_ALWAYS_INLINE auto with(Mode mode, Use use) {
     if (mode == Mode::mixed) return use([this] { return any_mode(); });
     switch (mode) {
       case Mode::magnitude: return use([this] { return magnitude(); });
@@ -57,7 +57,7 @@ struct IntegerPicker {
     }
   }
 
-  [[gnu::always_inline]] std::uint64_t pick(Mode mode) {
+  LAWFUL_DETAIL_ALWAYS_INLINE std::uint64_t pick(Mode mode) {
     return with(mode, [](auto next) { return next(); });
   }
 

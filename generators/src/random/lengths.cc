@@ -93,8 +93,8 @@ std::optional<std::size_t> RandomChooser::pooled_length(Lengths lengths) {
   return pooled;
 }
 
-[[gnu::noinline]] std::optional<std::size_t> RandomChooser::unusual_length(Lengths lengths,
-                                                                           std::size_t width) {
+LAWFUL_DETAIL_NEVER_INLINE std::optional<std::size_t> RandomChooser::unusual_length(
+    Lengths lengths, std::size_t width) {
   if (memory_.stays_short || kept_small_ > 0 || is_winding_down()) return std::nullopt;
   if (style_.rare == Mode::pool && !pool_->integers.empty() && random_.one_in(2)) {
     if (const std::optional<std::size_t> pooled = pooled_length(lengths)) return pooled;

@@ -30,7 +30,9 @@ namespace {
                                 : CatchTest{capture->getCurrentTestName(),
                                             Catch::getCurrentContext().getConfig()->rngSeed()};
     },
-    []() -> std::shared_ptr<void> { return std::make_shared<CatchInterception>(); });
+    [](bool /*is_replay*/) -> std::shared_ptr<void> {
+      return std::make_shared<CatchInterception>();
+    });
 
 }  // namespace
 }  // namespace lawful::detail
@@ -41,10 +43,10 @@ namespace {
   do {                                                                      \
     const auto lawful_result = ::lawful::detail::run_in_catch(__VA_ARGS__); \
     if (lawful_result.failed) {                                             \
-      FAIL_CHECK(lawful_result.report);                                     \
+      FAIL_CHECK(lawful_result.summary());                                  \
     } else if (lawful_result.skipped) {                                     \
-      WARN(lawful_result.report);                                           \
+      WARN(lawful_result.summary());                                        \
     } else {                                                                \
-      SUCCEED(lawful_result.report);                                        \
+      SUCCEED(lawful_result.summary());                                     \
     }                                                                       \
   } while (false)

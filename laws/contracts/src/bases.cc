@@ -1,12 +1,11 @@
 #include "bases.h"
 
-#include <cxxabi.h>
-
 #include <algorithm>
 #include <cstddef>
 #include <cstring>
 
 #include "lawful/contracts/invariants.h"
+#include "lawful/failure.h"
 
 namespace lawful::detail {
 namespace {
@@ -32,7 +31,7 @@ struct WithBases {
 };
 struct Base {
   const std::type_info* type;
-  long offset_and_flags;
+  std::ptrdiff_t offset_and_flags;
 };
 
 template <class T>
@@ -83,7 +82,7 @@ const std::type_info& class_thrown_by(void (*thrower)()) {
   try {
     thrower();
   } catch (...) {
-    pointer = abi::__cxa_current_exception_type();
+    pointer = type_of_thrown();
   }
   return *read<OfPointer>(pointer).pointee;
 }

@@ -9,7 +9,10 @@
 namespace lawful::detail {
 namespace {
 
-constinit std::mutex mutex;
+std::mutex& conditions_mutex() {
+  static auto& mutex = *new std::mutex;
+  return mutex;
+}
 
 std::vector<void (*)()>& conditions() {
   static auto& all = *new std::vector<void (*)()>;
@@ -19,7 +22,7 @@ std::vector<void (*)()>& conditions() {
 }  // namespace
 
 bool enlist_condition(void (*thrower)()) {
-  const std::lock_guard lock(mutex);
+  const std::lock_guard lock(conditions_mutex());
   conditions().push_back(thrower);
   return true;
 }
@@ -27,7 +30,7 @@ bool enlist_condition(void (*thrower)()) {
 void refuse_if_a_base_has_contract(void (*of_class)(), void (*of_operation)()) {
   const std::vector<Subobject> classes = subobjects_of({&class_thrown_by(of_class), nullptr});
   const std::string function = "::contract(" + demangled(class_thrown_by(of_operation));
-  const std::lock_guard lock(mutex);
+  const std::lock_guard lock(conditions_mutex());
   for (std::size_t i = 1; i < classes.size(); ++i) {
     const std::string base = demangled(*classes[i].type);
     for (void (*condition)() : conditions()) {

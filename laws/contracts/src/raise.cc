@@ -1,8 +1,6 @@
 // What becomes of a violation: it is thrown, handled, or handed to a caller of `attempt`.
 #include "raise.h"
 
-#include <unwind.h>
-
 #include <atomic>
 #include <cstdio>
 #include <memory>
@@ -11,9 +9,13 @@
 #include "lawful/contracts/attempt.h"
 #include "lawful/contracts/watch.h"
 
+#ifndef _WIN32
+#include <unwind.h>
+
 // NOLINTNEXTLINE(bugprone-reserved-identifier, readability-identifier-naming)
 extern "C" _Unwind_Reason_Code __gxx_personality_v0(int, _Unwind_Action, _Unwind_Exception_Class,
                                                     _Unwind_Exception*, _Unwind_Context*);
+#endif
 
 namespace lawful {
 namespace detail {
@@ -27,6 +29,10 @@ struct Recovery {
 };
 thread_local Recovery* recovery = nullptr;
 
+#ifdef _WIN32
+// Frames cannot be asked there. Ending the program is safer than going on past a violation.
+bool can_throw_to(const Recovery& /*target*/) { return true; }
+#else
 // Whether an exception would get from here to `attempt`. It asks each frame on the way about one of
 // no known type, which only `noexcept` and `catch (...)` would stop.
 bool can_throw_to(const Recovery& target) {
@@ -46,6 +52,7 @@ bool can_throw_to(const Recovery& target) {
   _Unwind_Backtrace(visit, &search);
   return !search.is_stopped;
 }
+#endif
 
 }  // namespace
 
@@ -77,11 +84,11 @@ void raise(const Site& site, Violation* violation) {
   }
 }
 
-[[gnu::noinline]] std::optional<Violation> recover(void (*call)(void*), void* data) {
+LAWFUL_DETAIL_NEVER_INLINE std::optional<Violation> recover(void (*call)(void*), void* data) {
   static const Subject any_function;
   std::optional<Watch> watch;
   if (std::atomic_ref(under_test)) watch.emplace(any_function, Watch::Purpose::recover);
-  Recovery own{reinterpret_cast<std::uintptr_t>(__builtin_frame_address(0))};
+  Recovery own{reinterpret_cast<std::uintptr_t>(LAWFUL_DETAIL_FRAME)};
   struct Scope {
     ~Scope() { recovery = outer; }
     Recovery* outer;

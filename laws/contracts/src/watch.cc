@@ -1,6 +1,7 @@
 #include "lawful/contracts/watch.h"
 
 #include <cstring>
+#include <tuple>
 #include <utility>
 
 namespace lawful::detail {
@@ -56,26 +57,26 @@ bool declares(const Site& site, const Subject& subject) {
   if (subject.function.empty()) return true;
   if (site.is_value || subject.is_value) return site.is_value && subject.is_value;
   // A law calls one function over and over, and reading a signature takes longer than most calls.
-  static thread_local std::pair<const Site*, Subject> known;
-  if (known.first == &site && known.second.function == subject.function &&
-      known.second.parameters == subject.parameters)
-    return true;
+  // It holds no string, as MinGW destroys those of a thread after freeing their memory.
+  using Question = std::tuple<const Site*, std::size_t, const std::type_info*>;
+  static thread_local Question known;
+  const Question question{&site, std::hash<std::string>{}(subject.function), subject.parameters};
+  if (known == question) return true;
   const std::string signature = " " + without_templates(site.function);
   const std::size_t at = signature.find(subject.function + "(");
   const bool found = at != std::string::npos && std::strchr(" *&", signature[at - 1]) != nullptr &&
                      has_arity(std::string_view(signature).substr(at + subject.function.size() + 1),
                                subject.arity) &&
                      takes_the_same(site, subject);
-  if (found) known = {&site, subject};
+  if (found) known = question;
   return found;
 }
 
 }  // namespace
 
 std::string function_named_in(std::string_view signature) {
-  std::string_view name = signature.substr(signature.find("F = ") + 4);
+  std::string_view name = argument_in(signature);
   name = name.substr(name.find_first_not_of('&'));
-  name.remove_suffix(1);
   return without_templates(name);
 }
 

@@ -20,7 +20,7 @@ bool same_value(const L& left, const R& right) {
   } else if constexpr (std::is_arithmetic_v<L> && std::is_arithmetic_v<R>) {
     const auto a = static_cast<long double>(left);
     const auto b = static_cast<long double>(right);
-    return a == b || (__builtin_isnan(a) && __builtin_isnan(b));
+    return a == b || (LAWFUL_DETAIL_IS_NAN(a) && LAWFUL_DETAIL_IS_NAN(b));
   } else {
     static_assert(
         requires { left == right; }, "These values are compared with ==, so their type needs one.");

@@ -37,17 +37,7 @@ constexpr bool hides_a_contract(Types<Listings...> operations) {
          (is_not_static || !is_public);
 }
 
-// Only g++ can list the bases of a class. Under clang, `refuse_hidden_contracts` does the job
-// when the suite is built.
-template <class T>
-struct BasesOf {
-#ifdef __clang__
-  using Type = Types<>;
-#else
-  using Type = Types<__bases(T)...>;
-#endif
-};
-
+// Where the bases cannot be listed, `refuse_hidden_contracts` does the job when the suite is built.
 template <class T, class Op, class... Bases>
 constexpr bool hides_that_of_a_base(Types<Bases...> /*bases*/) {
   return !requires { T::contract(Op{}); } && (requires { Bases::contract(Op{}); } || ...);

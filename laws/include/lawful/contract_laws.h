@@ -19,7 +19,7 @@ namespace detail {
 
 template <auto F>
 constexpr const char* signature_of_function() {
-  return __PRETTY_FUNCTION__;
+  return LAWFUL_DETAIL_SIGNATURE;
 }
 
 template <auto F>

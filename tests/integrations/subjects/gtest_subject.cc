@@ -3,9 +3,11 @@
 #include <gmock/gmock.h>
 #include <lawful/gtest.h>
 #include <lawful/runner.h>
+#include <unistd.h>
+#ifndef _WIN32
 #include <sys/mman.h>
 #include <sys/wait.h>
-#include <unistd.h>
+#endif
 
 #include <cassert>
 #include <csignal>
@@ -249,6 +251,7 @@ int checked(int x) {
 }
 LAW_WITH(Plain, InAGenerator, (gen::any<int>().map(checked).named("x")), int /*x*/) {}
 
+#ifndef _WIN32
 LAW_WITH(Plain, InAChild, (lawful::Options{.cases = 50}), int x) {
   if (::fork() == 0) {
     LAWFUL_ASSERT(x < 10);
@@ -258,7 +261,9 @@ LAW_WITH(Plain, InAChild, (lawful::Options{.cases = 50}), int x) {
   ::wait(&status);
   EXPECT_EQ(status, 0);
 }
+#endif
 
+#ifndef _WIN32
 LAW_WITH(Plain, InAQuietChild, (lawful::Options{.cases = 50}), int x) {
   if (::fork() == 0) {
     EXPECT_LT(x, 10);
@@ -266,6 +271,7 @@ LAW_WITH(Plain, InAQuietChild, (lawful::Options{.cases = 50}), int x) {
   }
   ::wait(nullptr);
 }
+#endif
 
 LAW(Plain, FailsOnce, int /*x*/) {
   static int calls = 0;
@@ -309,7 +315,7 @@ DIES(Overflow, overflow())
 DIES(Exit, std::exit(0))
 DIES(QuietExit, ::_exit(0))
 DIES(ThreadOverflow, std::jthread{overflow})
-DIES(Hang, ::pause())
+DIES(Hang, std::this_thread::sleep_for(std::chrono::hours(1)))
 DIES(Interrupt, std::raise(SIGINT))
 DIES(Litter, std::ofstream(testing::TempDir() + "/" + std::to_string(::getpid())), std::abort())
 
@@ -326,13 +332,16 @@ LAW(Dies, OnlyAfterManyCases, int /*x*/) {
   static int calls = 0;
   if (++calls == 50) std::abort();
 }
+#ifndef _WIN32
 LAW(Dies, KilledWhileShrinking, const List& xs) {
   static int failures = 0;
   if (xs.size() > 8 && ++failures == 3)
     std::raise(std::getenv("TERMINATE") != nullptr ? SIGTERM : SIGKILL);
   EXPECT_LE(xs.size(), 8U);
 }
+#endif
 
+#ifndef _WIN32
 // A handler of the user's that mends the fault, as a lazy allocator's does.
 TEST(Dies, NotWithAHandlerThatRecovers) {
   static void* page = ::mmap(nullptr, 1, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
@@ -344,5 +353,6 @@ TEST(Dies, NotWithAHandlerThatRecovers) {
     *static_cast<volatile char*>(page) = c;
   }));
 }
+#endif
 
 }  // namespace

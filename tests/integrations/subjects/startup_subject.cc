@@ -2,10 +2,12 @@
 #include <fcntl.h>
 #include <lawful/contract_laws.h>
 #include <lawful/gtest.h>
+#include <unistd.h>
+#ifndef _WIN32
 #include <netinet/in.h>
 #include <sys/file.h>
 #include <sys/wait.h>
-#include <unistd.h>
+#endif
 
 #include <csignal>
 #include <cstring>
@@ -29,9 +31,12 @@ class Pool {
  public:
   Pool() {
     std::thread([this] {
+
+#ifndef _WIN32
       sigset_t all;
-      ::sigfillset(&all);
+      sigfillset(&all);
       if (does("mask")) ::pthread_sigmask(SIG_BLOCK, &all, nullptr);
+#endif
       for (;; done_.release()) given_.acquire(), task_();
     }).detach();
   }
@@ -65,11 +70,13 @@ __attribute__((no_sanitize("undefined"))) void segfault() {
   }
 
 DIES(Segfault, segfault())
-DIES(Stuck, for (;;)::pause())
+DIES(Stuck, std::this_thread::sleep_for(1h))
 DIES(QuietExit, ::_exit(0))
+#ifndef _WIN32
 DIES(Killed, ::kill(::getpid(), SIGKILL))
 DIES(ClosedPipe, int ends[2]; (void)!::pipe(ends); ::close(ends[0]);
      (void)!::write(ends[1], "x", 1))
+#endif
 DIES(InItsOwnHandler, std::signal(SIGSEGV, [](int) { ::_exit(0); }), segfault())
 
 LAW(Dies, InAGenerator, bool /*b*/) {
@@ -138,6 +145,7 @@ int check_plainly() {
   return 0;
 }
 
+#ifndef _WIN32
 // The port is any that is free at first, and the same from then on.
 bool bind_port() {
   sockaddr_in address{AF_INET, 0, {htonl(INADDR_LOOPBACK)}, {}};
@@ -148,18 +156,21 @@ bool bind_port() {
   return ::bind(socket, any, size) == 0 && ::listen(socket, 1) == 0 &&
          ::getsockname(socket, any, &size) == 0 && std::ofstream("port") << address.sin_port;
 }
+#endif
 
 bool start() {
+#ifndef _WIN32
   if (does("flock") && ::flock(::open("lock", O_CREAT | O_RDWR, 0600), LOCK_EX) != 0) return false;
   if (does("trylock") && ::flock(::open("lock", O_CREAT | O_RDWR, 0600), LOCK_EX | LOCK_NB) != 0)
     return false;
-  if (does("once") && ::open("once", O_CREAT | O_EXCL, 0600) < 0) return false;
   if (does("bind") && !bind_port()) return false;
-  if (does("chdir") && ::chdir("tmp") != 0) return false;
   if (does("setenv") && (std::getenv("STARTED") != nullptr || ::setenv("STARTED", "1", 1) != 0))
     return false;
   if (does("close")) ::closefrom(3);
   if (does("sigchld")) std::signal(SIGCHLD, SIG_IGN);
+#endif
+  if (does("once") && ::open("once", O_CREAT | O_EXCL, 0600) < 0) return false;
+  if (does("chdir") && ::chdir("tmp") != 0) return false;
   if (does("handler")) std::signal(SIGSEGV, [](int) { ::_exit(0); });
   if (does("read") && std::getchar() != 'y') return false;
   if (does("pool")) pool = new Pool;
@@ -171,8 +182,12 @@ bool start() {
 int main(int argc, char** argv) {
   if (!start()) return std::fputs("cannot start\n", stderr), 2;
   if (does("plain")) return check_plainly();
+
+#ifndef _WIN32
   if (does("parent")) return std::printf("parent %d\n", ::getppid()), 7;
   if (int status = 0; does("fork") && ::fork() > 0) return ::wait(&status), status == 0 ? 0 : 1;
+
+#endif
   testing::InitGoogleTest(&argc, argv);
   return RUN_ALL_TESTS();
 }

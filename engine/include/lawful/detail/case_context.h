@@ -21,6 +21,9 @@ namespace lawful::detail {
 bool fail_case(const Fault& fault);
 bool skip_case(const std::string& reason);
 
+// Whether the exception that is being handled is a Discard.
+bool is_discard_thrown();
+
 // What stands for the name of a draw in a record.
 std::uint64_t key_of_draw(std::string_view name);
 
@@ -100,7 +103,7 @@ class CaseContext final : Call {
   };
 
   // Runs one case. True if it simply passed; if not, `conclude` says what happened.
-  [[gnu::always_inline]] bool run() {
+  LAWFUL_DETAIL_ALWAYS_INLINE bool run() {
     in_body = false;
     try {
       if (!body_.run(*this)) [[unlikely]]

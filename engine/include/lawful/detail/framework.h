@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstdint>
+#include <functional>
 #include <memory>
 #include <optional>
 #include <string>
@@ -20,9 +21,9 @@ struct Place {
 
 struct Framework {
   // Nothing, if none of its tests is running.
-  std::optional<Place> (*current_place)();
+  std::function<std::optional<Place>()> current_place;
   // While the result lives, its failed assertions go to `fail_case`.
-  std::shared_ptr<void> (*intercept)();
+  std::function<std::shared_ptr<void>()> intercept;
 };
 
 // Without this, an assertion that fails in the worker of a plain `check` would be lost with it.

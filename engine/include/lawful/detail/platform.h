@@ -11,6 +11,7 @@
 #include <string>
 #include <vector>
 
+#include "lawful/detail/compiler.h"
 #include "lawful/detail/function_ref.h"
 #include "lawful/result.h"
 
@@ -34,15 +35,33 @@ struct Startup {
 
 const Startup& startup();
 std::filesystem::path program_path();
-std::vector<std::string_view> environment();
-void set_variable(const char* name, const std::string& value);
+// It is the same however the program was called.
+std::string program_name();
+std::vector<std::string> environment();
+// An empty value stands for none.
+std::string variable(const std::string& name);
+void set_variable(const std::string& name, const std::string& value);
+// One of the arguments of `main`, as `startup` has it.
+std::string argument_as_typed(const std::string& of_main);
+
+// A line for the user's shell. The first word is the program.
+using Variables = std::vector<std::pair<std::string, std::string>>;
+std::string shell_command(const Variables& variables, const std::vector<std::string>& words);
 
 int process_id();
-bool has_one_thread();
+// Whether a copy of this process would be whole: it has one thread, and the system has `fork`.
+bool can_be_copied();
+#ifdef _WIN32
+inline constexpr bool has_fork = false;
+#else
+inline constexpr bool has_fork = true;
+#endif
 bool is_in_debugger();
 // Whether it has read from a standard input that cannot be read again.
 bool has_used_up_input();
 bool output_is_terminal();
+// In the pattern, * stands for any text and ? for any character.
+bool matches_pattern(const std::string& text, const std::string& pattern);
 void flush_output();
 // Saves coverage counts, and runs none of the program's destructors.
 [[noreturn]] void exit_at_once(int code);
@@ -60,8 +79,8 @@ void before_each_fork(void (*prepare)());
 bool gtest_has_failed();
 // Whether this process is one that a GoogleTest death test expects to die.
 bool is_death_test();
-// The name of any other well-known test framework that the program has.
-std::string other_framework();
+// The header of the adapter for any other well-known test framework that the program has.
+std::string missing_adapter();
 
 // Drops what is written to standard output (1) or error (2) for as long as it lives.
 class Muted {
@@ -76,6 +95,10 @@ class Muted {
 };
 
 // ---- Files. These throw std::system_error. ----
+
+// Lawful's own text is UTF-8. On Windows, a full path may be of any length.
+std::filesystem::path path_of(std::string_view text);
+std::string text_of(const std::filesystem::path& path);
 
 void write_atomically(const std::filesystem::path& path, std::string_view text);
 // In one piece, even if other processes append too.
@@ -96,10 +119,14 @@ class SharedMemory {
   friend class Process;
   std::size_t size_;
   void* data_;
-  int file_ = -1;
+  std::intptr_t file_ = -1;
 };
 
 struct Ending {
+  // For a system that does not tell an exit handler the code.
+  static constexpr int unknown_code = 199;
+
+  // On Windows, an exception has a signal that stands for it, and its own code too.
   int signal = 0;
   int code = 0;
 
@@ -125,7 +152,7 @@ class Process {
   // collected, and they leave no core dump.
   explicit Process(FunctionRef<void()> work);
   explicit Process(const Launch& launch);
-  explicit Process(int adopted) : id_(adopted) {}
+  explicit Process(int adopted);
   Process(const Process&) = delete;
   ~Process();
 
@@ -141,14 +168,12 @@ class Process {
   std::string take_printed(int stream);
 
  private:
-  void spawn(bool stands_in);
+  struct System;
 
-  int id_ = 0;
-  int streams_[2] = {-1, -1};
+  std::shared_ptr<System> system_;
   std::string printed_[2];
   std::optional<Ending> ending_;
   std::filesystem::path temporary_;
-  std::shared_ptr<void> sees_children_end_;
 };
 
 [[noreturn]] void end_as(const Ending& ending);
@@ -170,8 +195,13 @@ class DeathWatch {
   static void cover_thread();
 };
 
+// While the result of the second lives, the signals that end a process have the handlers that they
+// had at the first call, and not those of a test framework.
+void note_first_handlers();
+std::shared_ptr<void> use_first_handlers();
+
 // For a last act. Leaves a copy of the dying process to do `work`, as a child of its parent and
-// with none of its files, locks or sockets. Returns the copy's id.
+// with none of its files, locks or sockets. Returns the copy's id, or 0 if there can be none.
 int leave_copy(FunctionRef<void()> work);
 
 // ---- Instrumented code ----

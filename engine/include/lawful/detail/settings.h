@@ -54,6 +54,7 @@ struct Settings {
   std::map<std::size_t, std::string> given{};  // By place in `all_settings`.
 };
 
+bool is_path(std::string_view text);
 bool is_off(std::string_view text);
 std::uint64_t parse_count(std::string_view text);
 

@@ -15,10 +15,7 @@ Gen<T> any();
 
 namespace detail {
 
-#pragma GCC diagnostic push
-#pragma GCC diagnostic ignored "-Wmissing-field-initializers"
-#pragma GCC diagnostic ignored "-Wmissing-braces"
-#pragma GCC diagnostic ignored "-Wconversion"
+LAWFUL_DETAIL_BEGIN_NO_WARNINGS
 
 // ---- With C arrays. Each is generated as a vector, and its elements are passed one by one ----
 
@@ -140,7 +137,7 @@ Gen<T> any_derived(std::index_sequence<I...> /*values*/) {
   });
 }
 
-#pragma GCC diagnostic pop
+LAWFUL_DETAIL_END_NO_WARNINGS
 
 }  // namespace detail
 }  // namespace lawful

@@ -46,16 +46,14 @@ void require_fit([[maybe_unused]] const Args&... args) {
   }
 }
 
-#pragma GCC diagnostic push
-#pragma GCC diagnostic ignored "-Wconversion"
-#pragma GCC diagnostic ignored "-Wsign-conversion"
+LAWFUL_DETAIL_BEGIN_NO_WARNINGS
 template <class F, class... Args>
 decltype(auto) call_exactly(F& function, Args&&... args) {
   if constexpr ((std::is_arithmetic_v<std::remove_cvref_t<Args>> || ...))
     require_fit<std::remove_const_t<F>>(args...);
   return function(static_cast<Args&&>(args)...);
 }
-#pragma GCC diagnostic pop
+LAWFUL_DETAIL_END_NO_WARNINGS
 
 // A number on its way to a constructor, whose parameter's type only the conversion can learn.
 template <class T>

@@ -2,11 +2,13 @@
 // Both must have the same schedule, so that work is no place to switch threads.
 #pragma once
 
+#include "lawful/detail/compiler.h"
+
 namespace lawful::detail {
 
 // While this is false, the calling thread keeps its turn unless it has to wait.
-[[gnu::visibility("default"),
-  gnu::tls_model("initial-exec")]] inline constinit thread_local bool may_be_preempted = true;
+LAWFUL_DETAIL_SHARED LAWFUL_DETAIL_FAST_THREAD_LOCAL inline constinit thread_local bool
+    may_be_preempted = true;
 
 template <bool May>
 class Preemptible {

@@ -250,7 +250,7 @@ Gen<T> gen::any() {
     static_assert(never<T>,
                   "Lawful has no generator for this type: pass one to the law, or return it from "
                   "`static Gen<T> generator()` in a specialisation of lawful::Arbitrary<T>.");
-    __builtin_unreachable();
+    LAWFUL_DETAIL_UNREACHABLE;
   }
 }
 

@@ -90,7 +90,7 @@ Gen<A> arrays(const Gen<T>& element, std::index_sequence<I...> /*elements*/) {
 // NaN is unordered and equals nothing, so no container can hold it as a key.
 template <class K>
 bool is_usable_key(const K& key) {
-  if constexpr (std::is_floating_point_v<K>) return !__builtin_isnan(key);
+  if constexpr (std::is_floating_point_v<K>) return !LAWFUL_DETAIL_IS_NAN(key);
   return true;
 }
 

@@ -46,7 +46,8 @@ struct Thrown {
 };
 Thrown current_thrown();
 std::string demangled(const std::type_info& type);
-bool is_thrown(const std::type_info& type);
+// That of the exception that is being handled, if the compiler can say.
+const std::type_info* type_of_thrown();
 
 std::string place_text(const std::source_location& place);
 

@@ -4,7 +4,7 @@
 #include <memory>
 #include <string>
 
-#include "lawful/law.h"
+#include "lawful/adapter.h"
 
 namespace lawful::detail {
 
@@ -13,9 +13,8 @@ struct CatchTest {
   unsigned seed = 0;
 };
 
-// While the result of `intercept` lives, Catch2's
-// assertions go to the functions below.
-bool attach_to_catch(CatchTest (*current_test)(), std::shared_ptr<void> (*intercept)());
+// While the result of `intercept` lives, Catch2's assertions go to the functions below.
+bool attach_to_catch(CatchTest (*current_test)(), std::shared_ptr<void> (*intercept)(bool));
 
 // A failed assertion, such as CHECK( x < 9 ), with the values in it and any messages.
 struct CatchFailure {
@@ -27,18 +26,9 @@ struct CatchFailure {
 };
 
 void fail_by_catch(const CatchFailure& failure);
-void skip_by_catch(const std::string& reason);
 // Catch2 would run each section in only one case, and the law would test less than it seems to.
 void refuse_catch_section();
-// Whether a crash is Catch2's to report, as that of a worker is not.
-bool is_catchs_own_process();
 
-struct CatchResult {
-  bool failed = false;
-  bool skipped = false;
-  std::string report{};
-};
-
-CatchResult run_in_catch(const Law& law, const Options& options = {});
+adapter::Verdict run_in_catch(const Law& law, const Options& options = {});
 
 }  // namespace lawful::detail

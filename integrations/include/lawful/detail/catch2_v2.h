@@ -70,7 +70,7 @@ class CatchInterception final : public Catch::IResultCapture {
   }
 
   void handleFatalErrorCondition(Catch::StringRef message) override {
-    if (is_catchs_own_process()) real_.handleFatalErrorCondition(message);
+    if (!adapter::is_worker()) real_.handleFatalErrorCondition(message);
   }
   std::string getCurrentTestName() const override { return real_.getCurrentTestName(); }
   const Catch::AssertionResult* getLastResult() const override { return real_.getLastResult(); }

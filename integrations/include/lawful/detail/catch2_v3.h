@@ -50,7 +50,7 @@ class CatchInterception {
       const Catch::AssertionResult& result = stats.assertionResult;
 #if CATCH_VERSION_MINOR >= 3
       if (result.getResultType() == Catch::ResultWas::ExplicitSkip)
-        return skip_by_catch(std::string(result.getMessage()));
+        return adapter::skip(std::string(result.getMessage()));
 #endif
       if (result.isOk() || result.getResultType() == Catch::ResultWas::FatalErrorCondition) return;
       std::string messages;
@@ -67,7 +67,7 @@ class CatchInterception {
     void sectionStarting(const Catch::SectionInfo& /*section*/) override { refuse_catch_section(); }
 
     void fatalErrorEncountered(Catch::StringRef message) override {
-      if (is_catchs_own_process()) owner_.give_back().fatalErrorEncountered(message);
+      if (!adapter::is_worker()) owner_.give_back().fatalErrorEncountered(message);
     }
 
    private:

@@ -6,11 +6,7 @@
 
 #include "lawful/show.h"
 
-#pragma GCC diagnostic push
-#pragma GCC diagnostic ignored "-Wsign-compare"
-#pragma GCC diagnostic ignored "-Wsign-conversion"
-#pragma GCC diagnostic ignored "-Wconversion"
-#pragma GCC diagnostic ignored "-Wfloat-equal"
+LAWFUL_DETAIL_BEGIN_NO_WARNINGS
 
 namespace lawful::detail {
 
@@ -75,7 +71,7 @@ std::string explain(const Condition& condition) {
 
 }  // namespace lawful::detail
 
-#pragma GCC diagnostic pop
+LAWFUL_DETAIL_END_NO_WARNINGS
 
 // Brackets a statement that splits a condition, which compilers take for a slip.
 #define LAWFUL_DETAIL_SPLITTING(...)                                                 \

@@ -5,11 +5,7 @@
 
 #include "lawful/detail/comparison.h"
 
-#pragma GCC diagnostic push
-#pragma GCC diagnostic ignored "-Wsign-compare"
-#pragma GCC diagnostic ignored "-Wsign-conversion"
-#pragma GCC diagnostic ignored "-Wconversion"
-#pragma GCC diagnostic ignored "-Wfloat-equal"
+LAWFUL_DETAIL_BEGIN_NO_WARNINGS
 
 namespace lawful::detail {
 
@@ -118,7 +114,7 @@ Conjunction judge_parts([[maybe_unused]] const Evaluate& evaluate) {
 
 }  // namespace lawful::detail
 
-#pragma GCC diagnostic pop
+LAWFUL_DETAIL_END_NO_WARNINGS
 
 // Calls `use(condition)`, with the condition taken apart. `text` is its source. The lambda is
 // compiled only for a conjunction.

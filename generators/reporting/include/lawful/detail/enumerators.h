@@ -41,15 +41,12 @@ std::vector<Enumerator> enumerators_in(const char* signature, Scan scan);
 
 template <auto... Values>
 constexpr const char* signature_of_values() {
-  return __PRETTY_FUNCTION__;
+  return LAWFUL_DETAIL_SIGNATURE;
 }
 
 // An enum with no stated base has only as many bits as its enumerators need, and clang refuses a
 // value outside those.
-#pragma GCC diagnostic push
-#pragma GCC diagnostic ignored "-Wpragmas"
-#pragma GCC diagnostic ignored "-Wunknown-warning-option"
-#pragma GCC diagnostic ignored "-Wenum-constexpr-conversion"
+LAWFUL_DETAIL_BEGIN_NO_WARNINGS
 template <class E, std::underlying_type_t<E> Number>
 concept CanName = requires { signature_of_values<__builtin_bit_cast(E, Number)>(); };
 
@@ -69,6 +66,6 @@ const std::vector<Enumerator>& enumerators_of() {
   static const auto* const all = new std::vector<Enumerator>(enumerators_in(signature, scan));
   return *all;
 }
-#pragma GCC diagnostic pop
+LAWFUL_DETAIL_END_NO_WARNINGS
 
 }  // namespace lawful::detail

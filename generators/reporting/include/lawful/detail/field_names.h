@@ -38,7 +38,7 @@ struct AddressAt {
 
 template <auto Field>
 constexpr const char* signature_of_field() {
-  return __PRETTY_FUNCTION__;
+  return LAWFUL_DETAIL_SIGNATURE;
 }
 
 // A bit-field or a reference has no such address.

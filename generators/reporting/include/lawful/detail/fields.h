@@ -6,6 +6,8 @@
 #include <type_traits>
 #include <utility>
 
+#include "lawful/detail/compiler.h"
+
 namespace lawful::detail {
 
 inline constexpr std::size_t most_fields = 26;
@@ -34,10 +36,7 @@ struct AnyBase {
   operator U() const&&;
 };
 
-#pragma GCC diagnostic push
-#pragma GCC diagnostic ignored "-Wmissing-field-initializers"
-#pragma GCC diagnostic ignored "-Wmissing-braces"
-#pragma GCC diagnostic ignored "-Wconversion"
+LAWFUL_DETAIL_BEGIN_NO_WARNINGS
 
 template <class T, std::size_t... I>
 constexpr bool takes(std::index_sequence<I...> /*fields*/) {
@@ -100,7 +99,7 @@ constexpr bool takes_braces() {
   return false;
 }
 
-#pragma GCC diagnostic pop
+LAWFUL_DETAIL_END_NO_WARNINGS
 
 inline constexpr std::size_t not_plain = most_fields + 1;
 

@@ -8,16 +8,12 @@
 #include <type_traits>
 #include <utility>
 
-namespace lawful::detail {
+#include "lawful/detail/compiler.h"
 
-__extension__ using Int128 = __int128;
-__extension__ using Uint128 = unsigned __int128;
+namespace lawful::detail {
 
 template <class...>
 inline constexpr bool never = false;
-
-template <class... Ts>
-struct Types {};
 
 // Its address stands for T, with no need for RTTI.
 template <class T>
@@ -25,7 +21,19 @@ inline constexpr char type_tag = 0;
 
 template <class T>
 constexpr const char* signature_with() {
-  return __PRETTY_FUNCTION__;
+  return LAWFUL_DETAIL_SIGNATURE;
+}
+
+// The arguments of one of Lawful's templates, from its signature. g++ writes "f() [with T = int]",
+// clang "f() [T = int]", and MSVC "f<int>(void)", with a keyword before a class or an enum.
+constexpr std::string_view argument_in(std::string_view signature) {
+  const bool is_msvcs = signature.ends_with(">(void)");
+  signature.remove_suffix(is_msvcs ? 7 : 1);
+  signature.remove_prefix(is_msvcs ? signature.find('<') + 1 : signature.find(" = ") + 3);
+  for (const std::string_view keyword : {"class ", "struct "}) {
+    if (is_msvcs && signature.starts_with(keyword)) signature.remove_prefix(keyword.size());
+  }
+  return signature;
 }
 
 // The name of a type as one would write it, from the text of `signature_with`.
@@ -37,8 +45,7 @@ std::string type_name() {
 }
 
 template <class T>
-concept Standard =
-    std::string_view(signature_with<T>()).find("T = std::") != std::string_view::npos;
+concept Standard = argument_in(signature_with<T>()).starts_with("std::");
 
 // The cast keeps this one constraint. In C++26, clang 22 cannot split a fold that is empty.
 template <class T, class... Ts>

@@ -75,7 +75,7 @@ template <class Tag>
 inline const bool enlisted = enlist(site_of<Tag>);
 
 extern constinit unsigned kinds_off;
-[[gnu::tls_model("initial-exec")]] extern constinit thread_local bool in_condition;
+LAWFUL_DETAIL_FAST_THREAD_LOCAL extern constinit thread_local bool in_condition;
 
 constexpr bool is_on(ContractKind kind) {
   if (std::is_constant_evaluated()) return true;
@@ -107,7 +107,7 @@ class Check {
   constexpr explicit operator bool() const { return runs_; }
 
   template <class Condition>
-  [[gnu::always_inline]] constexpr void judge(const Condition& condition) {
+  LAWFUL_DETAIL_ALWAYS_INLINE constexpr void judge(const Condition& condition) {
     if (std::is_constant_evaluated()) {
       if (!static_cast<bool>(condition)) a_contract_is_violated_at_compile_time();
       return;

@@ -108,8 +108,8 @@ constexpr bool is_in_function_object(std::string_view signature) {
 
 #if LAWFUL_CONTRACT_WARNINGS
 #define LAWFUL_DETAIL_LINT(label, text, ...)                                                      \
-  constexpr bool lawful_constant =                                                                \
-      __builtin_constant_p(static_cast<bool>(__VA_ARGS__) || ::lawful::detail::not_constant());   \
+  constexpr bool lawful_constant = LAWFUL_DETAIL_IS_CONSTANT(static_cast<bool>(__VA_ARGS__) ||    \
+                                                             ::lawful::detail::not_constant());   \
   constexpr auto lawful_flaw = ::lawful::detail::flaw_in(text, lawful_function, lawful_constant); \
   [[maybe_unused]] const decltype(::lawful::detail::lint_for<lawful_flaw>()) lawful_lint = label
 #else

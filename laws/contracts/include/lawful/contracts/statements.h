@@ -13,7 +13,7 @@ namespace lawful {
 namespace detail {
 
 // The calls of `ensure` whose postconditions the calling thread is in.
-[[gnu::tls_model("initial-exec")]] extern constinit thread_local int ensuring;
+LAWFUL_DETAIL_FAST_THREAD_LOCAL extern constinit thread_local int ensuring;
 
 class Ensuring {
  public:
@@ -53,8 +53,8 @@ template <class T>
 class Old<T, false> {
  public:
   constexpr explicit Old(const auto& /*get*/) {}
-  const T& operator*() const { __builtin_unreachable(); }
-  const T* operator->() const { __builtin_unreachable(); }
+  const T& operator*() const { LAWFUL_DETAIL_UNREACHABLE; }
+  const T* operator->() const { LAWFUL_DETAIL_UNREACHABLE; }
 };
 
 template <class T, unsigned Kinds>
@@ -121,7 +121,7 @@ constexpr decltype(auto) ensure(Body&& body, const Postconditions& postcondition
 // No comma is outside parentheses, so that a contract can be the argument of another macro.
 #define LAWFUL_DETAIL_CONTRACT(kind, label, text, ...)                                     \
   {                                                                                        \
-    constexpr const char* lawful_function = __PRETTY_FUNCTION__;                           \
+    constexpr const char* lawful_function = LAWFUL_DETAIL_SIGNATURE;                       \
     struct LawfulTag {                                                                     \
       static constexpr ::lawful::detail::Site site() {                                     \
         return (::lawful::detail::Site{::lawful::ContractKind::kind, label, text,          \
@@ -145,7 +145,7 @@ constexpr decltype(auto) ensure(Body&& body, const Postconditions& postcondition
 // A condition of `member`, which it enlists. `old` is that member's argument, if it has one.
 #define LAWFUL_DETAIL_KEPT(kind, macro, member, old, label, text, ...)                             \
   do {                                                                                             \
-    static_assert(::lawful::detail::is_in_const_member(__PRETTY_FUNCTION__, #member),              \
+    static_assert(::lawful::detail::is_in_const_member(LAWFUL_DETAIL_SIGNATURE, #member),          \
                   macro " goes in a const member function named `" #member                         \
                         "`; anywhere else, use LAWFUL_CHECK.");                                    \
     using LawfulSelf = ::std::remove_cvref_t<decltype(*this)>;                                     \
@@ -173,7 +173,7 @@ constexpr decltype(auto) ensure(Body&& body, const Postconditions& postcondition
 #if LAWFUL_CONTRACTS && LAWFUL_POSTCONDITIONS
 #define LAWFUL_POST(label, ...)                                                                   \
   do {                                                                                            \
-    static_assert(::lawful::detail::is_in_function_object(__PRETTY_FUNCTION__),                   \
+    static_assert(::lawful::detail::is_in_function_object(LAWFUL_DETAIL_SIGNATURE),               \
                   "LAWFUL_POST goes in the postconditions of lawful::ensure; for a condition on " \
                   "the spot, use LAWFUL_CHECK.");                                                 \
     ::lawful::detail::require_ensuring(label);                                                    \

@@ -244,7 +244,7 @@ struct [[nodiscard]] Contract {
  private:
   template <class More>
   auto with(More more) const {
-#ifdef __clang__  // g++ lists the bases of a class, and needs no record.
+#ifndef LAWFUL_DETAIL_LISTS_BASES
     if constexpr (Kinds != 0) static_cast<void>(&detail::condition_enlisted<More>);
 #endif
     return Contract<Kinds, detail::Joined<Term, More, false>>{name, {term, std::move(more)}};

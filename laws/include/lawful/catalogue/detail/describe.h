@@ -56,7 +56,7 @@ Element element_of(E value) {
 template <class K>
 Gen<K> as_keys(const Gen<K>& keys) {
   if constexpr (std::is_floating_point_v<K>)
-    return keys.filter([](K key) { return !__builtin_isnan(key); });
+    return keys.filter([](K key) { return !LAWFUL_DETAIL_IS_NAN(key); });
   return keys;
 }
 

@@ -1,4 +1,4 @@
-// Finds the hooks of instrumented code, if the program has them, and names places in code.
+// Finds and names places in the code and the data that the program has loaded.
 #include <absl/strings/str_cat.h>
 #include <absl/strings/str_split.h>
 #include <link.h>
@@ -10,21 +10,9 @@
 #include <set>
 #include <span>
 
-#include "lawful/detail/schedule.h"
 #include "posix.h"
 
-extern "C" {
-[[gnu::weak]] lawful::detail::Meter** lawful_coverage_meter();
-[[gnu::weak]] const lawful::detail::ThreadControl* lawful_thread_control();
-}
-
-namespace lawful::detail {
-
-const ThreadControl* thread_control() {
-  return lawful_thread_control != nullptr ? lawful_thread_control() : nullptr;
-}
-
-namespace platform {
+namespace lawful::detail::platform {
 namespace {
 
 // Calls `look` with the program and each library that it has loaded, until that returns true.
@@ -45,6 +33,26 @@ std::uint64_t name_of_file(const dl_phdr_info& file) {
   return XXH3_64bits(file.dlpi_name, std::strlen(file.dlpi_name));
 }
 
+// Looks through the writable data of one loaded file.
+LAWFUL_DETAIL_UNSANITIZED int restore_columns(dl_phdr_info* file, std::size_t /*size*/,
+                                              void* places) {
+  for (int i = 0; i < file->dlpi_phnum; ++i) {
+    const auto& segment = file->dlpi_phdr[i];
+    if (segment.p_type != PT_LOAD || (segment.p_flags & PF_W) == 0) continue;
+    const std::uintptr_t start = file->dlpi_addr + segment.p_vaddr;
+    for (std::uintptr_t at = start + -start % alignof(ReportedPlace);
+         at + sizeof(ReportedPlace) <= start + segment.p_filesz; at += alignof(ReportedPlace)) {
+      auto* place = reinterpret_cast<ReportedPlace*>(at);  // NOLINT(performance-no-int-to-ptr)
+      if (place->column != ~0U) continue;
+      for (const ReportedPlace& reported : *static_cast<std::span<const ReportedPlace>*>(places)) {
+        if (place->file == reported.file && place->line == reported.line)
+          place->column = reported.column;
+      }
+    }
+  }
+  return 0;
+}
+
 // For each address, it prints that, and then a function and a line for each level of inlining.
 std::string ask_addr2line(const std::string& path, const std::set<std::uint64_t>& offsets) {
   std::vector<std::string> words{"addr2line", "-afiC", "-e", path};
@@ -59,9 +67,11 @@ std::string ask_addr2line(const std::string& path, const std::set<std::uint64_t>
 
 }  // namespace
 
-bool is_instrumented() { return lawful_coverage_meter != nullptr; }
+constinit const bool can_restore_places = true;
 
-Meter** coverage_meter() { return lawful_coverage_meter(); }
+void restore_places(std::span<const ReportedPlace> places) {
+  ::dl_iterate_phdr(restore_columns, &places);
+}
 
 std::uint64_t name_of_code(std::uintptr_t address) {
   look_in_files([&](const dl_phdr_info& file) {
@@ -109,5 +119,4 @@ std::map<std::uint64_t, std::vector<SourceLine>> source_lines(
   return lines;
 }
 
-}  // namespace platform
-}  // namespace lawful::detail
+}  // namespace lawful::detail::platform

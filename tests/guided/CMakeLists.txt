@@ -1,0 +1,17 @@
+# Only the code under test is instrumented here, as a library would be.
+add_library(puzzles OBJECT classics.cc parsers.cc protocols.cc)
+target_include_directories(puzzles PUBLIC ..)
+target_link_libraries(puzzles PUBLIC lawful::lawful)
+lawful_warnings(puzzles)
+set_target_properties(puzzles PROPERTIES UNITY_BUILD OFF)
+lawful_instrument(puzzles COVERAGE)
+tests(guided_test SOURCES climbs.cc guided_test.cc LINKS puzzles)
+target_include_directories(guided_test PRIVATE ../../engine/src)
+if(CMAKE_CXX_FLAGS MATCHES "sanitize=address")
+  set_property(SOURCE guided_test.cc PROPERTY COMPILE_DEFINITIONS HAS_ADDRESS_SANITIZER)
+endif()
+test_program(guided_subject SOURCES subject.cc LINKS lawful::gtest GTest::gtest_main)
+lawful_instrument(guided_subject COVERAGE)
+# That check keeps a cache by address, whose misses would keep a seed from repeating its run.
+target_compile_options(guided_subject PRIVATE -fno-sanitize=vptr)
+set_target_properties(guided_subject PROPERTIES RUNTIME_OUTPUT_DIRECTORY ..)

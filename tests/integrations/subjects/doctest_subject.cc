@@ -1,0 +1,38 @@
+// Laws that fail in each of doctest's ways.
+#define DOCTEST_CONFIG_IMPLEMENT_WITH_MAIN
+#include <doctest/doctest.h>
+#include <lawful/doctest.h>
+
+#include <cstdlib>
+#include <thread>
+
+#define LAW_CASE(name, ...)                                   \
+  TEST_CASE(name) {                                           \
+    CHECK_LAW(lawful::law(name, [](int x) { __VA_ARGS__; })); \
+  }
+
+LAW_CASE("check", CAPTURE(x); CHECK(x < 10))
+LAW_CASE("require", REQUIRE(x < 10); if (x >= 10) std::abort())
+LAW_CASE(
+    "fail", if (x >= 10) {
+      FAIL("on purpose");
+      std::abort();
+    })
+LAW_CASE("fail_check", if (x >= 10) FAIL_CHECK("on purpose"))
+LAW_CASE("throws", CHECK_NOTHROW(x < 10 ? void() : throw std::runtime_error("too large")))
+LAW_CASE("thread", std::thread([x] { CHECK(x < 10); }).join())
+LAW_CASE("passes", WARN(x < 10); CHECK(x - x == 0))
+LAW_CASE("subcase", SUBCASE("within") { CHECK(x - x == 0); })
+
+TEST_SUITE("a, suite") { LAW_CASE("crashes, with $(odd) characters", if (x >= 10) std::abort()) }
+
+TEST_CASE("isolated") {
+  const auto small = lawful::law("isolated", [](int x) { CHECK(x < 10); });
+  CHECK(lawful::check(small, {.isolate = true}).final_case.text() == "arg1 = 10");
+  CHECK_LAW(small, {.isolate = true});
+}
+
+TEST_CASE("afterwards") {
+  CHECK_LAW(lawful::law("passes", [](bool) {}));
+  CHECK(1 + 1 == 3);
+}

@@ -31,7 +31,9 @@ TEST_P(Framework, ShrinksEachKindOfAssertionToOneFailure) {
                                                         {"fail", "on purpose"},
                                                         {"fail_check", "on purpose"},
                                                         {"throws", "too large"},
+#ifndef __MINGW32__  // There, doctest's own thread-local variables crash as a thread ends.
                                                         {"thread", "x < 10"},
+#endif
                                                         {"isolated", "x < 10"}}) {
     const Ran ran = run(test);
     EXPECT_NE(ran.code, 0);

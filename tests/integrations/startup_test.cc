@@ -36,8 +36,11 @@ TEST_F(Program, FailsAndShrinksOnADeathThatNoHandlerOfOursSees) {
 #ifndef _WIN32
       {"Killed", "SIGKILL"},
       {"ClosedPipe", "SIGPIPE"},
+      {"InItsOwnHandler", "exit with code 0"}
+#else
+      {"InItsOwnHandler", "SIGSEGV"}
 #endif
-      {"InItsOwnHandler", "exit with code 0"}};
+  };
   for (const auto& [test, cause] : deaths) {
     const Ran ran = run("", "Dies." + test);
     EXPECT_NE(ran.code, 0) << test;
@@ -75,7 +78,6 @@ TEST_F(Program, ThatCannotStartAgainStillGivesTheValueTheTokenAndTheReason) {
   EXPECT_THAT(run("", "Dies.Segfault").output,
               AllOf(HasSubstr("on a saved case"), is_wholly_shrunk));
 }
-#endif
 
 TEST_F(Program, ThatCannotStartAgainAndLeavesNoWitnessSavesTheCaseByItsNumber) {
   EXPECT_EQ(run("once", "Dies.QuietExit").code, 1);
@@ -83,6 +85,7 @@ TEST_F(Program, ThatCannotStartAgainAndLeavesNoWitnessSavesTheCaseByItsNumber) {
   EXPECT_THAT(run("once", "Dies.QuietExit").output,
               contains_match("on a saved case\n\n  x = [0-9]{2,}\n"));
 }
+#endif
 
 TEST_F(Program, IsNotShrunkInAWorkerThatDiesOfSomethingElse) {
   EXPECT_THAT(run("", "Needs.*", "LAWFUL_SEED=1").output,

@@ -30,7 +30,10 @@ void Process::SetUp() {
 #endif
 }
 
-void Process::TearDown() { fs::remove_all(platform::path_of(platform::text_of(folder))); }
+void Process::TearDown() {
+  std::error_code of_a_long_path;
+  fs::remove_all(folder, of_a_long_path);
+}
 
 Ran Process::gtest(const std::string& filter, const std::string& environment) const {
   return shell(environment + " " + built("tests/gtest_subject") + " --gtest_filter=" + filter);

@@ -246,9 +246,12 @@ class InWorkers final : public Executor {
  private:
   Channel& channel() const { return *static_cast<Channel*>(memory_.data()); }
 
-  // Fresh starts are dear, so they serve many cases unless the cases must find nothing set up.
+  // Fresh starts are dear, so they serve many cases, unless those must find nothing set up, or one
+  // of
+  // them is to be blamed for a mock.
   bool has_process_for_each_case() const {
-    return plan_.rules.isolates && (copies_ || plan_.stays_untouched);
+    return (plan_.rules.isolates && (copies_ || plan_.stays_untouched)) ||
+           (has_leaked_mock_ && !copies_);
   }
 
   Worker& worker() {
@@ -284,6 +287,7 @@ class InWorkers final : public Executor {
     // The test around the law may have mocks too, which a worker that runs no case will show.
     if (*mocks > 0 && !mocks_of_test_) mocks_of_test_ = dismiss();
     if (*mocks <= mocks_of_test_.value_or(0)) return {};
+    has_leaked_mock_ = true;
     return Fault{Fault::Kind::crash, "a leaked mock object"};
   }
 
@@ -327,6 +331,7 @@ class InWorkers final : public Executor {
   std::unique_ptr<Worker> worker_;
   std::optional<Fault> late_fault_;
   std::optional<std::size_t> mocks_of_test_;
+  bool has_leaked_mock_ = false;
 };
 
 }  // namespace

@@ -4,6 +4,7 @@
 namespace lawful::detail::platform {
 
 // A case that cannot be shrunk is then saved by its number.
+bool can_leave_copy() { return false; }
 int leave_copy(FunctionRef<void()> /*work*/) { return 0; }
 
 // After a report from UBSan, laws run in fresh starts.

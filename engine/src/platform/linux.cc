@@ -111,6 +111,8 @@ bool seal() {
          ::prctl(PR_SET_SECCOMP, SECCOMP_MODE_FILTER, &program) == 0;
 }
 
+bool can_leave_copy() { return true; }
+
 int leave_copy(FunctionRef<void()> work) {
   // The C library keeps the thread's number here, and the copy's differs.
   int* own_number = nullptr;

@@ -138,13 +138,13 @@ void exit_through_handlers() {
   // nothing
   // can be thrown, if it saw the call.
   void (*const volatile exit)(int) = std::exit;
-  for (const bool is_sealed = seal(); is_sealed;) {
+  if (!seal()) exit_bare(1);
+  for (;;) {
     try {
       exit(1);
     } catch (...) {  // The next call goes on with the next handler.
     }
   }
-  exit_bare(1);
 }
 
 }  // namespace lawful::detail::platform

@@ -125,6 +125,18 @@ Muted::~Muted() {
   ::close(original_);
 }
 
+std::vector<fs::path> files_in(const fs::path& folder, const char* extension,
+                               std::error_code& error) {
+  std::vector<fs::path> paths;
+  for (fs::directory_iterator entry(folder, error); entry != fs::directory_iterator();
+       entry.increment(error)) {
+    if (entry->path().extension() == extension) paths.push_back(entry->path());
+  }
+  if (error == std::errc::no_such_file_or_directory) error.clear();
+  std::ranges::sort(paths);
+  return paths;
+}
+
 void write_atomically(const fs::path& path, std::string_view text) {
   std::string draft = path.string() + ".XXXXXX";
   const int file = checked(::mkostemp(draft.data(), O_CLOEXEC), draft);

@@ -59,8 +59,12 @@ std::string program_for_shells(const std::string& path) {
 }
 
 std::vector<std::wstring> words_as_typed() {
+  // The system's parser does not allow for quotes in the middle of the program's path.
+  const wchar_t* rest = ::GetCommandLineW();
+  for (bool is_quoted = false; *rest != L'\0' && (is_quoted || *rest > L' '); ++rest)
+    is_quoted = is_quoted != (*rest == L'"');
   int count = 0;
-  wchar_t** const words = ::CommandLineToArgvW(::GetCommandLineW(), &count);
+  wchar_t** const words = ::CommandLineToArgvW((L"program" + std::wstring(rest)).c_str(), &count);
   std::vector<std::wstring> all(words, words + count);
   ::LocalFree(words);
   return all;

@@ -22,6 +22,7 @@ std::mutex& watch_mutex() {
 }
 
 void* exception_handler = nullptr;
+LPTOP_LEVEL_EXCEPTION_FILTER programs_filter = nullptr;
 void (*programs_abort_handler)(int) = SIG_DFL;
 
 LONG WINAPI on_exception(EXCEPTION_POINTERS* exception) {
@@ -35,6 +36,13 @@ LONG WINAPI on_exception(EXCEPTION_POINTERS* exception) {
   }
   if (signal != 0 && signal != other_exception) notice_death(signal);
   return EXCEPTION_CONTINUE_SEARCH;
+}
+
+// Left to itself, the system may start a debugger for each crash.
+LONG WINAPI on_unhandled(EXCEPTION_POINTERS* exception) {
+  if (programs_filter != nullptr && programs_filter(exception) == EXCEPTION_CONTINUE_EXECUTION)
+    return EXCEPTION_CONTINUE_EXECUTION;
+  exit_bare(static_cast<int>(exception->ExceptionRecord->ExceptionCode));
 }
 
 void on_abort(int signal) {
@@ -90,6 +98,7 @@ DeathWatch::DeathWatch(void (*last_act)(int cause)) {
   });
   if (!begin_watch(last_act)) return;
   exception_handler = ::AddVectoredExceptionHandler(0, on_exception);
+  programs_filter = ::SetUnhandledExceptionFilter(on_unhandled);
   programs_abort_handler = std::signal(SIGABRT, on_abort);
 }
 
@@ -97,6 +106,8 @@ DeathWatch::~DeathWatch() {
   const std::lock_guard lock(watch_mutex());
   if (!end_watch()) return;
   ::RemoveVectoredExceptionHandler(exception_handler);
+  if (const auto current = ::SetUnhandledExceptionFilter(programs_filter); current != on_unhandled)
+    ::SetUnhandledExceptionFilter(current);
   if (const auto current = std::signal(SIGABRT, programs_abort_handler); current != on_abort)
     std::signal(SIGABRT, current);
 }

@@ -2,6 +2,7 @@
 #include <fcntl.h>
 #include <io.h>
 
+#include <algorithm>
 #include <cstdio>
 #include <cstdlib>
 #include <random>
@@ -166,6 +167,25 @@ Muted::~Muted() {
   flush_output();
   ::_dup2(original_, stream_);
   ::_close(original_);
+}
+
+// MinGW's own iterator finds nothing in a folder with a long path.
+std::vector<fs::path> files_in(const fs::path& folder, const char* extension,
+                               std::error_code& error) {
+  std::vector<fs::path> paths;
+  WIN32_FIND_DATAW entry{};
+  const HANDLE search = ::FindFirstFileW((folder / "*").c_str(), &entry);
+  for (bool has_entry = search != INVALID_HANDLE_VALUE; has_entry;
+       has_entry = ::FindNextFileW(search, &entry)) {
+    if (fs::path(entry.cFileName).extension() == extension)
+      paths.push_back(folder / entry.cFileName);
+  }
+  if (const DWORD end = ::GetLastError();
+      end != ERROR_NO_MORE_FILES && end != ERROR_PATH_NOT_FOUND && end != ERROR_FILE_NOT_FOUND)
+    error = {static_cast<int>(end), std::system_category()};
+  if (search != INVALID_HANDLE_VALUE) ::FindClose(search);
+  std::ranges::sort(paths);
+  return paths;
 }
 
 void write_atomically(const fs::path& path, std::string_view text) {

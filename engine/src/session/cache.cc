@@ -77,16 +77,11 @@ std::vector<SavedCase> Cache::load(std::uint32_t mark) {
 }
 
 void Cache::load_folder(const fs::path& folder, std::uint32_t mark, std::vector<SavedCase>& cases) {
-  std::vector<fs::path> paths;
   std::error_code error;
-  for (fs::directory_iterator entry(folder, error); entry != fs::directory_iterator();
-       entry.increment(error)) {
-    if (entry->path().extension() == ".case") paths.push_back(entry->path());
-  }
-  if (error && error != std::errc::no_such_file_or_directory)
+  const std::vector<fs::path> paths = platform::files_in(folder, ".case", error);
+  if (error)
     say("Warning: the saved cases in " + platform::text_of(folder) + " cannot be read (" +
         error.message() + ").\n");
-  std::ranges::sort(paths);
   for (const fs::path& path : paths) {
     try {
       const SavedCase saved = read_saved_case(path);

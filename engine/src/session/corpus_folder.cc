@@ -13,14 +13,8 @@ namespace lawful::detail {
 namespace fs = std::filesystem;
 
 std::vector<fs::path> CorpusFolder::files() const {
-  std::vector<fs::path> paths;
-  std::error_code error;
-  for (fs::directory_iterator entry(folder_, error); entry != fs::directory_iterator();
-       entry.increment(error)) {
-    if (entry->path().extension() == ".token") paths.push_back(entry->path());
-  }
-  std::ranges::sort(paths);
-  return paths;
+  std::error_code ignored;
+  return platform::files_in(folder_, ".token", ignored);
 }
 
 void CorpusFolder::save(const std::vector<const shrink::Record*>& kept, bool prunes) {

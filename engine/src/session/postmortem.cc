@@ -183,7 +183,9 @@ class Postmortem {
     result.remark = "The case is not shrunk, as " + reason + ".";
     adopt(remains_.law, seen, result);
     if (result.token.empty() && save_by_number())
-      result.remark += " It is saved, and the next run will show its value.";
+      result.remark += platform::can_leave_copy()
+                           ? " It is saved, and the next run will show its value."
+                           : " It is saved.";
     return session_.conclude(result);
   }
 

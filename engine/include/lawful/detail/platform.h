@@ -100,6 +100,9 @@ class Muted {
 std::filesystem::path path_of(std::string_view text);
 std::string text_of(const std::filesystem::path& path);
 
+// Those with this extension, in order. There are none if there is no such folder.
+std::vector<std::filesystem::path> files_in(const std::filesystem::path& folder,
+                                            const char* extension, std::error_code& error);
 void write_atomically(const std::filesystem::path& path, std::string_view text);
 // In one piece, even if other processes append too.
 void append(const std::filesystem::path& path, std::string_view text);
@@ -203,6 +206,7 @@ std::shared_ptr<void> use_first_handlers();
 // For a last act. Leaves a copy of the dying process to do `work`, as a child of its parent and
 // with none of its files, locks or sockets. Returns the copy's id, or 0 if there can be none.
 int leave_copy(FunctionRef<void()> work);
+bool can_leave_copy();
 
 // ---- Instrumented code ----
 

@@ -60,7 +60,8 @@ bool is_gtest(const Framework& framework) {
 }
 
 Place place_of(const Test& test) {
-  return {test.name, test.number, test.own_arguments, test.arguments, test.number != 1};
+  return {test.name,      test.number,      test.own_arguments,
+          test.arguments, test.number != 1, test.location};
 }
 
 std::shared_ptr<void> take_over(const Framework& framework, bool is_replay) {

@@ -1,5 +1,6 @@
 #include <absl/strings/str_replace.h>
 
+#include "lawful/detail/case_context.h"
 #include "lawful/detail/catch2_host.h"
 
 namespace lawful::detail {
@@ -75,6 +76,12 @@ void refuse_catch_section() {
       {.kind = Fault::Kind::misuse,
        .message =
            "A law's body cannot hold a SECTION or a GENERATE; put CHECK_LAW inside the section."});
+}
+
+void refuse_catch_branch() {
+  if (!CaseContext::reach([](CaseContext& /*context*/) {}, nullptr)) return;
+  refuse_catch_section();
+  throw Discard{};
 }
 
 adapter::Verdict run_in_catch(const Law& law, const Options& options) {

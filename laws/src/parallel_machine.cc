@@ -47,6 +47,7 @@ class ParallelCase {
     describe();
     const bool can_race = std::ranges::count(branches_, false, &Steps::empty) > 1;
     std::vector<std::size_t> lengths;
+    lengths.reserve(branches_.size());
     for (const Steps& branch : branches_) lengths.push_back(branch.size());
     Race race(std::move(lengths));
     for (std::uint64_t round = 0; round < (can_race ? rounds() : 1) && context_.is_clean();

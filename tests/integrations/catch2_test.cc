@@ -53,9 +53,11 @@ TEST_F(Catch2, LosesNoAssertionInTheWorkerOfAPlainCheck) {
 }
 
 TEST_F(Catch2, RefusesASectionInABody) {
-  const Ran ran = run("section");
-  EXPECT_NE(ran.code, 0);
-  EXPECT_THAT(ran.output, HasSubstr("cannot hold a SECTION"));
+  for (const char* test : {"section", "'passed over'", "generator"}) {
+    const Ran ran = run(test);
+    EXPECT_NE(ran.code, 0);
+    EXPECT_THAT(ran.output, HasSubstr("cannot hold a SECTION")) << test;
+  }
 }
 
 TEST_F(Catch2, ShrinksAndReplaysACrashInAnyTestOrSection) {

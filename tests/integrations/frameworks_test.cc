@@ -74,9 +74,16 @@ INSTANTIATE_TEST_SUITE_P(Each, Framework,
 using Doctest = Process;
 
 TEST_F(Doctest, RefusesASubcaseInABody) {
-  const Ran ran = shell(built("tests/doctest_subject") + " -tc=subcase");
-  EXPECT_NE(ran.code, 0);
-  EXPECT_THAT(ran.output, HasSubstr("cannot hold a SUBCASE"));
+  for (const char* test : {" -tc=subcase", " '-tc=passed over'"}) {
+    const Ran ran = shell(built("tests/doctest_subject") + test);
+    EXPECT_NE(ran.code, 0);
+    EXPECT_THAT(ran.output, HasSubstr("cannot hold a SUBCASE"));
+  }
+}
+
+TEST_F(Doctest, KeepsTestsOfOneNameApartInAWorker) {
+  EXPECT_THAT(shell(built("tests/doctest_subject") + " -tc=twin").output,
+              AllOf(HasSubstr("Law twin passed"), HasSubstr("\n  arg1 = 10\n")));
 }
 
 }  // namespace

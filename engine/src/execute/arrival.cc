@@ -25,10 +25,14 @@ struct Journey {
   std::mutex mutex;
   std::atomic<Channel*> channel = nullptr;  // Until it has arrived.
   std::vector<Framework> frameworks;
-  std::pair<std::string, std::uint64_t> test;
+  std::uint64_t test_run = 0;
   std::map<std::string, std::uint64_t> runs_in_test;
   std::map<std::uint64_t, std::string> checks;
 };
+
+std::string key_of(const Place& place, const std::string& law) {
+  return place.test + '\0' + place.location + '\0' + law;
+}
 
 Journey& journey() {
   static Journey& instance = *new Journey;
@@ -72,13 +76,13 @@ const std::vector<Framework>& frameworks() { return journey().frameworks; }
 std::uint64_t next_ordinal(const Place& place, const std::string& law) {
   Journey& own = journey();
   const std::lock_guard lock(own.mutex);
-  if (const std::pair test(place.test, place.test_run); std::exchange(own.test, test) != test)
-    own.runs_in_test.clear();
-  return own.runs_in_test[law]++;
+  // A framework that does not count its tests may have several of one name, with others in between.
+  if (std::exchange(own.test_run, place.test_run) != place.test_run) own.runs_in_test.clear();
+  return own.runs_in_test[key_of(place, law)]++;
 }
 
 std::uint64_t identity_of(const Place& place, const std::string& law, std::uint64_t ordinal) {
-  const std::string text = place.test + '\0' + law;
+  const std::string text = key_of(place, law);
   return XXH3_64bits_withSeed(text.data(), text.size(), ordinal);
 }
 

@@ -31,6 +31,7 @@ struct Test {
   std::vector<std::string> arguments{};
 
   std::vector<std::string> own_arguments{};  // Those that are not the framework's, and come first.
+  std::string location{};                    // Tells apart tests that have one name.
   std::uint64_t number = 0;      // Counts the tests that have started, if that is known.
   bool is_meant_to_die = false;  // A crash is then left alone.
   // The line that pins a case has its token between these.

@@ -7,6 +7,7 @@
 #include <cstdlib>
 #include <thread>
 
+// NOLINTBEGIN(readability-identifier-naming): each test is a class of its name.
 #define LAW_CASE(name, ...)                                    \
   BOOST_AUTO_TEST_CASE(name) {                                 \
     CHECK_LAW(lawful::law(#name, [](int x) { __VA_ARGS__; })); \
@@ -38,3 +39,4 @@ BOOST_AUTO_TEST_CASE(afterwards) {
   CHECK_LAW(lawful::law("passes", [](bool) {}));
   BOOST_TEST(1 + 1 == 3);
 }
+// NOLINTEND(readability-identifier-naming)

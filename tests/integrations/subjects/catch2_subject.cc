@@ -71,3 +71,21 @@ TEST_CASE("sections") {
 }
 
 }  // namespace
+
+TEST_CASE("passed over") {
+  SECTION("first") {}
+  CHECK_LAW(lawful::law("section",
+                        [](int x) {
+                          SECTION("within") { CHECK(x < 10); }
+                        }),
+            {.isolate = true});
+}
+
+TEST_CASE("generator") {
+  CHECK_LAW(lawful::law("generator",
+                        [](bool) {
+                          const int given = GENERATE(0, 1);
+                          CHECK(given == 0);
+                        }),
+            {.isolate = true});
+}

@@ -36,3 +36,20 @@ TEST_CASE("afterwards") {
   CHECK_LAW(lawful::law("passes", [](bool) {}));
   CHECK(1 + 1 == 3);
 }
+
+TEST_CASE("passed over") {
+  SUBCASE("first") {}
+  CHECK_LAW(lawful::law("subcase",
+                        [](int x) {
+                          SUBCASE("within") { CHECK(x < 10); }
+                        }),
+            {.isolate = true});
+}
+
+// With another thread, a worker is a fresh start, which runs both tests.
+void check_twin(int limit) {
+  std::thread([] { std::this_thread::sleep_for(std::chrono::hours(1)); }).detach();
+  CHECK_LAW(lawful::law("twin", [=](std::uint8_t x) { CHECK(x < limit); }), {.isolate = true});
+}
+TEST_CASE("twin") { check_twin(1000); }
+TEST_CASE("twin") { check_twin(10); }

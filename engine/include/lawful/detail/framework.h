@@ -17,6 +17,7 @@ struct Place {
   std::vector<std::string> own_arguments{};  // The program's own, which every command repeats.
   std::vector<std::string> selection{};      // Those that make the program run only this test.
   bool may_follow_other_tests = false;
+  std::string location{};  // Tells apart tests that have one name.
 };
 
 struct Framework {

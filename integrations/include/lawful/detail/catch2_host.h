@@ -28,6 +28,8 @@ struct CatchFailure {
 void fail_by_catch(const CatchFailure& failure);
 // Catch2 would run each section in only one case, and the law would test less than it seems to.
 void refuse_catch_section();
+// The same, and throws, but only within a case.
+void refuse_catch_branch();
 
 adapter::Verdict run_in_catch(const Law& law, const Options& options = {});
 

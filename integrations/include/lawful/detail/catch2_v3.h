@@ -5,6 +5,7 @@
 #ifndef CATCH_AMALGAMATED_HPP_INCLUDED
 #include <catch2/catch_test_macros.hpp>
 #include <catch2/catch_version_macros.hpp>
+#include <catch2/generators/catch_generators.hpp>
 #include <catch2/interfaces/catch_interfaces_config.hpp>
 #include <catch2/internal/catch_context.hpp>
 #include <catch2/internal/catch_run_context.hpp>
@@ -102,3 +103,36 @@ class CatchInterception {
 
 }  // namespace
 }  // namespace lawful::detail
+
+// No reporter hears of a section that is passed over, or of a generator.
+#define LAWFUL_DETAIL_TEXT_NOW(name) #name
+#define LAWFUL_DETAIL_TEXT(name) LAWFUL_DETAIL_TEXT_NOW(name)
+#define LAWFUL_DETAIL_GENERATE(capture, ...)                                              \
+  (::lawful::detail::refuse_catch_branch(),                                               \
+   Catch::Generators::generate(LAWFUL_DETAIL_TEXT(INTERNAL_CATCH_UNIQUE_NAME(generator)), \
+                               CATCH_INTERNAL_LINEINFO, [capture] {                       \
+                                 using namespace Catch::Generators;                       \
+                                 return makeGenerators(__VA_ARGS__);                      \
+                               }))
+#undef GENERATE
+#undef GENERATE_COPY
+#undef GENERATE_REF
+#define GENERATE(...) LAWFUL_DETAIL_GENERATE(, __VA_ARGS__)
+#define GENERATE_COPY(...) LAWFUL_DETAIL_GENERATE(=, __VA_ARGS__)
+#define GENERATE_REF(...) LAWFUL_DETAIL_GENERATE(&, __VA_ARGS__)
+
+#define LAWFUL_DETAIL_OUTSIDE_A_LAW                     \
+  if (::lawful::detail::refuse_catch_branch(), false) { \
+  } else
+#ifdef CATCH_CONFIG_PREFIX_ALL
+#undef CATCH_SECTION
+#undef CATCH_DYNAMIC_SECTION
+#define CATCH_SECTION(...) LAWFUL_DETAIL_OUTSIDE_A_LAW INTERNAL_CATCH_SECTION(__VA_ARGS__)
+#define CATCH_DYNAMIC_SECTION(...) \
+  LAWFUL_DETAIL_OUTSIDE_A_LAW INTERNAL_CATCH_DYNAMIC_SECTION(__VA_ARGS__)
+#else
+#undef SECTION
+#undef DYNAMIC_SECTION
+#define SECTION(...) LAWFUL_DETAIL_OUTSIDE_A_LAW INTERNAL_CATCH_SECTION(__VA_ARGS__)
+#define DYNAMIC_SECTION(...) LAWFUL_DETAIL_OUTSIDE_A_LAW INTERNAL_CATCH_DYNAMIC_SECTION(__VA_ARGS__)
+#endif

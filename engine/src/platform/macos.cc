@@ -4,6 +4,7 @@
 #include <libproc.h>
 #include <mach-o/dyld.h>
 #include <sys/event.h>
+#include <sys/mman.h>
 #include <sys/wait.h>
 #include <unistd.h>
 

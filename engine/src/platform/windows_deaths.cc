@@ -2,6 +2,7 @@
 #include <absl/strings/str_cat.h>
 
 #include <csignal>
+#include <cstdio>
 #include <cstdlib>
 #include <mutex>
 
@@ -50,6 +51,7 @@ void on_abort(int signal) {
   notice_death(signal);
   if (programs_abort_handler != SIG_DFL && programs_abort_handler != SIG_IGN)
     programs_abort_handler(signal);
+  std::fflush(stderr);  // To a pipe, it has a buffer.
   exit_bare(code_of_abort);
 }
 

@@ -1,0 +1,10 @@
+set(CMAKE_SYSTEM_NAME Windows)
+set(CMAKE_SYSTEM_PROCESSOR x86_64)
+set(CMAKE_C_COMPILER x86_64-w64-mingw32-gcc-posix)
+set(CMAKE_CXX_COMPILER x86_64-w64-mingw32-g++-posix)
+set(CMAKE_CROSSCOMPILING_EMULATOR wine)
+# LLVM's archiver and linker are many times quicker.
+set(CMAKE_AR /usr/bin/llvm-ar-22 CACHE FILEPATH "")
+set(CMAKE_RANLIB /usr/bin/llvm-ranlib-22 CACHE FILEPATH "")
+set(CMAKE_EXE_LINKER_FLAGS_INIT -static)
+set(CMAKE_CXX_LINKER_LAUNCHER ${CMAKE_CURRENT_LIST_DIR}/link-for-windows.sh)

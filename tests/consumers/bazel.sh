@@ -9,8 +9,7 @@ export PATH=$root/build-cross/bazel/bin:$PATH JAVA_HOME=$root/build-cross/bazel/
 mkdir -p "$work/modules" "$work/user"
 cd "$work/modules"
 
-echo "startup --output_user_root=$work/output" >../user/.bazelrc
-echo "common --repository_disable_download --lockfile_mode=off --cxxopt=-std=c++20" >>../user/.bazelrc
+echo "common --repository_disable_download --lockfile_mode=off --noenable_workspace --cxxopt=-std=c++20" >../user/.bazelrc
 
 module() {
   mkdir -p "$1"
@@ -37,9 +36,16 @@ library nlohmann_json json
 library xxhash xxhash
 mkdir -p rules_cc/cc/compiler
 : >rules_cc/cc/BUILD
-printf 'def cc_%s(**kwargs): native.cc_%s(**kwargs)\n' library library test test >rules_cc/cc/defs.bzl
+printf 'def cc_%s(**kwargs): native.cc_%s(**kwargs)\n' library library test test toolchain toolchain toolchain_suite toolchain_suite >rules_cc/cc/defs.bzl
 echo "config_setting(name = 'msvc-cl', flag_values = {'@bazel_tools//tools/cpp:compiler': 'msvc-cl'}, visibility = ['//visibility:public'])" >rules_cc/cc/compiler/BUILD
-echo "common --override_module=platforms=$(bazel --output_user_root="$work/output" --batch --noworkspace_rc help >/dev/null 2>&1; echo "$work"/output/install/*/platforms)" >>../user/.bazelrc
+# Bazel comes with this one, though not as a module.
+bazel help >/dev/null
+cp -r "$root"/build-cross/bazel/share/bazel/install/*/platforms .
+chmod -R u+w platforms
+cp platforms/BUILD kept
+module platforms
+mv kept platforms/BUILD
+echo 'use_repo(use_extension("//host:extension.bzl", "host_platform"), "host_platform")' >>platforms/MODULE.bazel
 
 cd ../user
 cp "$root"/tests/integrations/subjects/{gtest,runner}_subject.cc .

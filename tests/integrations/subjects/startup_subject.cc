@@ -9,11 +9,12 @@
 #include <sys/wait.h>
 #endif
 
+#include <condition_variable>
 #include <csignal>
 #include <cstring>
 #include <fstream>
 #include <functional>
-#include <semaphore>
+#include <mutex>
 #include <thread>
 
 namespace {
@@ -25,6 +26,26 @@ bool does(const char* word) {
   const char* words = std::getenv("DOES");
   return words != nullptr && std::strstr(words, word) != nullptr;
 }
+
+// The semaphore of libstdc++ 12 can miss its release.
+class Permit {
+ public:
+  void release() {
+    const std::lock_guard lock(mutex_);
+    is_free_ = true;
+    freed_.notify_one();
+  }
+  void acquire() {
+    std::unique_lock lock(mutex_);
+    freed_.wait(lock, [&] { return is_free_; });
+    is_free_ = false;
+  }
+
+ private:
+  std::mutex mutex_;
+  std::condition_variable freed_;
+  bool is_free_ = false;
+};
 
 // One thread that outlives every case, and blocks every signal.
 class Pool {
@@ -48,8 +69,8 @@ class Pool {
 
  private:
   std::function<void()> task_;
-  std::binary_semaphore given_{0};
-  std::binary_semaphore done_{0};
+  Permit given_;
+  Permit done_;
 };
 
 Pool* pool = nullptr;
